@@ -1,0 +1,1 @@
+//! Two-state rules and bounded grids.
