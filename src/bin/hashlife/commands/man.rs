@@ -1,0 +1,11 @@
+//! `hashlife man`.
+
+use crate::context::Context;
+use crate::exit::Status;
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args, _: &Context) -> anyhow::Result<Status> {
+    anyhow::bail!("man is not built yet")
+}

@@ -1,0 +1,22 @@
+//! Tests of the real binary, one module for each command or area.
+#![cfg(feature = "cli")]
+
+mod common;
+
+mod animate;
+mod batches;
+mod census;
+mod convert;
+mod diff;
+mod explore;
+mod frame;
+mod golly;
+mod identify;
+mod info;
+mod long_runs;
+mod manual;
+mod outputs;
+mod plot;
+mod render;
+mod run;
+mod soup;
