@@ -1,6 +1,7 @@
 //! Two-state rules and bounded grids.
 
 mod counts;
+mod fold;
 mod grid;
 mod names;
 mod neighbourhood;
@@ -11,6 +12,7 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::{Arc, LazyLock};
 
+pub(crate) use fold::Motion;
 pub use grid::{Grid, Topology};
 pub(crate) use neighbourhood::Neighbourhood;
 pub(crate) use table::Table;
