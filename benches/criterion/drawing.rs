@@ -1,0 +1,3 @@
+//! Benchmarks of drawing.
+
+pub fn benches(_: &mut criterion::Criterion) {}

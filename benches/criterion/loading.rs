@@ -1,0 +1,3 @@
+//! Benchmarks of loading.
+
+pub fn benches(_: &mut criterion::Criterion) {}

@@ -1,0 +1,268 @@
+//! The threads of one leap, and the pauses in which the store grows or collects.
+//!
+//! Threads never wait for each other inside a round. One that needs a result which another has
+//! claimed puts the request aside, and looks again later. One with nothing to do says so, and the
+//! others then offer it their oldest requests.
+
+use std::sync::Mutex;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::time::{Duration, Instant};
+use std::{hint, mem, thread};
+
+use super::span::Span;
+use super::worker::{Agenda, ROUND, Worker};
+use super::{Landing, Leap};
+use crate::kernel::Law;
+use crate::store::{Editor, Id, Interner, lock};
+use crate::{Error, Result};
+
+/// Rounds between looks at the clock and the control.
+const GLANCE: u64 = 64;
+
+/// A job for whoever has time.
+#[derive(Clone, Copy)]
+pub(super) struct Offer {
+    pub job: Id,
+    pub level: u32,
+}
+
+/// Why the threads stopped.
+enum Halt {
+    Solved,
+    /// The job has proved large enough for more threads.
+    Recruit,
+    /// The tables have no room for another round.
+    Full,
+    /// A test wants a collection here.
+    Collect,
+    Late,
+    Failed(Error),
+}
+
+pub(super) struct Crew<'a> {
+    pub leap: &'a Leap<'a>,
+    pub law: &'a Law,
+    span: &'a Span,
+    job: Id,
+    started: Instant,
+    halted: AtomicBool,
+    reason: Mutex<Option<Halt>>,
+    signals: Signals,
+}
+
+/// On a cache line of its own, since it changes while the rest is read in every round.
+#[derive(Default)]
+#[repr(align(128))]
+struct Signals {
+    idle: AtomicUsize,
+    offered: AtomicBool,
+    offers: Mutex<Vec<Offer>>,
+}
+
+/// Stops the others if a thread panics, since they might wait for it for ever.
+struct HaltOnExit<'a>(&'a AtomicBool);
+
+impl Drop for HaltOnExit<'_> {
+    fn drop(&mut self) {
+        self.0.store(true, Relaxed);
+    }
+}
+
+impl<'a> Crew<'a> {
+    pub fn new(leap: &'a Leap, law: &'a Law, span: &'a Span, job: Id, level: u32) -> Self {
+        let offers = Mutex::new(vec![Offer { job, level }]);
+        Self {
+            leap,
+            law,
+            span,
+            job,
+            started: Instant::now(),
+            halted: AtomicBool::new(false),
+            reason: Mutex::new(None),
+            signals: Signals { offers, offered: AtomicBool::new(true), ..Signals::default() },
+        }
+    }
+
+    pub fn solve(&self, editor: &mut Editor, agendas: &mut Vec<Agenda>) -> Result<Landing<Id>> {
+        let outcome = self.work_and_pause(editor, agendas);
+        let highest_level = agendas.iter().map(|a| a.tally.highest_level).max().unwrap_or(0);
+        // Whatever is left open has been given up, or was asked for twice.
+        for agenda in mem::take(agendas) {
+            agendas.extend(agenda.finish(editor.nodes()));
+        }
+        Ok(match outcome? {
+            true => Landing::Arrived(editor.pin(editor.nodes().result(self.job).id())),
+            false => Landing::Late { highest_level },
+        })
+    }
+
+    /// Returns whether the job was solved in time.
+    fn work_and_pause(&self, editor: &mut Editor, agendas: &mut Vec<Agenda>) -> Result<bool> {
+        let mut threads = 1;
+        loop {
+            agendas.resize_with(agendas.len().max(threads), Agenda::new);
+            let halt = self.work(editor, &mut agendas[..threads]);
+            let in_use = || -> Vec<Id> {
+                let offers = lock(&self.signals.offers);
+                let offered = offers.iter().map(|offer| offer.job);
+                agendas.iter().flat_map(Agenda::in_use).chain(offered).collect()
+            };
+            match halt {
+                Halt::Solved => return Ok(true),
+                Halt::Late => return Ok(false),
+                Halt::Failed(error) => return Err(error),
+                Halt::Recruit => threads = self.leap.machine.threads,
+                Halt::Full => editor.make_room(ROUND, &in_use(), threads)?,
+                Halt::Collect => editor.collect(&in_use(), agendas[0].tally.rounds % 3 != 0),
+            }
+            self.leap.control.check()?;
+        }
+    }
+
+    fn work(&self, editor: &mut Editor, agendas: &mut [Agenda]) -> Halt {
+        self.halted.store(false, Relaxed);
+        let mut members = editor.interners(agendas.len()).zip(agendas).zip(0..);
+        let serve = |((interner, agenda), number): ((Interner, &mut Agenda), u32)| {
+            let _guard = HaltOnExit(&self.halted);
+            let (nodes, span) = (interner.nodes(), self.span);
+            let mut worker =
+                Worker { agenda: mem::take(agenda), nodes, span, crew: self, interner, number };
+            let halt = self.serve(&mut worker);
+            self.account(&mut worker);
+            *agenda = worker.agenda;
+            halt.into_iter().for_each(|halt| self.halt(halt));
+        };
+        thread::scope(|scope| {
+            let first = members.next();
+            for member in members {
+                let builder = thread::Builder::new().stack_size(512 << 10);
+                if let Err(error) = builder.spawn_scoped(scope, || serve(member)) {
+                    self.halt(Halt::Failed(error.into()));
+                }
+            }
+            first.into_iter().for_each(serve);
+        });
+        lock(&self.reason).take().expect("a thread that halts says why")
+    }
+
+    fn halt(&self, halt: Halt) {
+        let mut reason = lock(&self.reason);
+        if reason.is_none() || matches!(halt, Halt::Solved) {
+            *reason = Some(halt);
+        }
+        self.halted.store(true, Relaxed);
+    }
+
+    /// Works until it has a reason to stop, or somebody else has one.
+    fn serve(&self, worker: &mut Worker) -> Option<Halt> {
+        let tuning = self.leap.machine.tuning;
+        let shared = worker.interner.is_shared();
+        let may_recruit = !shared && self.leap.machine.threads > 1;
+        let mut unpolled = 0;
+        loop {
+            if let Err(error) = worker.prepare() {
+                return Some(Halt::Failed(error));
+            }
+            if !worker.interner.stock_up(ROUND) {
+                return Some(Halt::Full);
+            }
+            if !worker.has_work()
+                && let Err(halt) = self.find_work(worker)
+            {
+                return halt;
+            }
+            worker.round();
+
+            if shared {
+                // Polling costs a little for each request, so many are polled less often.
+                unpolled += 8;
+                if unpolled > worker.waiting_elsewhere() {
+                    worker.poll();
+                    unpolled = 0;
+                }
+                self.share(worker);
+                if self.halted.load(Relaxed) {
+                    return None;
+                }
+            } else if may_recruit
+                && worker.tally.rounds >= tuning.solo_rounds
+                && worker.has_work_to_spare()
+            {
+                return Some(Halt::Recruit);
+            }
+            if tuning.collect_every.is_some_and(|rounds| worker.tally.rounds % rounds == 0) {
+                return Some(Halt::Collect);
+            }
+            if worker.tally.rounds % GLANCE == 0
+                && let Some(halt) = self.glance(worker)
+            {
+                return Some(halt);
+            }
+        }
+    }
+
+    fn share(&self, worker: &mut Worker) {
+        let Signals { idle, offered, offers } = &self.signals;
+        if worker.has_work_to_spare() && idle.load(Relaxed) > 0 && !offered.load(Relaxed) {
+            let mut offers = lock(offers);
+            worker.spare(&mut offers);
+            offered.store(true, Relaxed);
+        }
+    }
+
+    /// Waits until the worker has something to do, or fails with what `serve` should return.
+    fn find_work(&self, worker: &mut Worker) -> Result<(), Option<Halt>> {
+        let Signals { idle, offered, offers } = &self.signals;
+        idle.fetch_add(1, Relaxed);
+        let mut turns = 0u32;
+        let outcome = loop {
+            if worker.nodes.result(self.job).is_known() {
+                break Err(Some(Halt::Solved));
+            }
+            worker.poll();
+            if offered.load(Relaxed) {
+                let mut offers = lock(offers);
+                worker.accept(&mut offers);
+                offered.store(!offers.is_empty(), Relaxed);
+            }
+            if worker.has_work() {
+                break Ok(());
+            }
+            if self.halted.load(Relaxed) {
+                break Err(None);
+            }
+            // With more threads than cores, the one that is waited for needs this core.
+            turns += 1;
+            match turns {
+                0..64 => hint::spin_loop(),
+                64..512 => thread::yield_now(),
+                _ => thread::sleep(Duration::from_micros(100)),
+            }
+        };
+        idle.fetch_sub(1, Relaxed);
+        outcome
+    }
+
+    fn account(&self, worker: &mut Worker) {
+        let (tally, counters) = (&mut worker.tally, &self.leap.machine.counters);
+        let (computed, asked) = (mem::take(&mut tally.computed), mem::take(&mut tally.asked));
+        counters.computed.fetch_add(computed, Relaxed);
+        counters.hits.fetch_add(asked.saturating_sub(computed), Relaxed);
+        counters.blocks.fetch_add(mem::take(&mut tally.blocks), Relaxed);
+    }
+
+    fn glance(&self, worker: &mut Worker) -> Option<Halt> {
+        self.account(worker);
+        let (leap, now) = (self.leap, Instant::now());
+        if worker.tally.rounds % (16 * GLANCE) == 0 {
+            // It nears 1 without arriving, since nothing tells how much of a recursion is left.
+            let share = (now - self.started).as_secs_f64() / leap.expected;
+            leap.control.report(|progress| progress.step_done = share / share.hypot(0.6));
+        }
+        if leap.control.is_cancelled() {
+            return Some(Halt::Failed(Error::Cancelled));
+        }
+        leap.deadline.is_some_and(|deadline| now > deadline).then_some(Halt::Late)
+    }
+}

@@ -1,0 +1,66 @@
+//! A stack that can be pushed to without a branch.
+//!
+//! Whether a lookup hits, or a square is empty, is as good as random. Writing the item anyway and
+//! adding the condition to the length costs far less than a mispredicted branch.
+
+use std::ops::Deref;
+
+#[derive(Default)]
+pub(super) struct Queue<T> {
+    items: Vec<T>,
+    len: usize,
+}
+
+impl<T: Copy + Default> Queue<T> {
+    /// Makes room for `more` items. Pushing past that panics.
+    #[inline(always)]
+    pub fn reserve(&mut self, more: usize) {
+        if self.len + more >= self.items.len() {
+            self.grow(more);
+        }
+    }
+
+    #[cold]
+    fn grow(&mut self, more: usize) {
+        self.items.resize((self.len + more + 1) * 3 / 2, T::default());
+    }
+
+    #[inline(always)]
+    pub fn push_if(&mut self, condition: bool, item: T) {
+        self.items[self.len] = item;
+        self.len += usize::from(condition);
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, item: T) {
+        self.push_if(true, item);
+    }
+
+    #[inline(always)]
+    pub fn pop(&mut self) -> Option<T> {
+        self.len = self.len.checked_sub(1)?;
+        Some(self.items[self.len])
+    }
+
+    pub fn retain(&mut self, mut keep: impl FnMut(&T) -> bool) {
+        for i in 0..std::mem::take(&mut self.len) {
+            let item = self.items[i];
+            self.push_if(keep(&item), item);
+        }
+    }
+
+    /// Removes the `count` items that were pushed first.
+    pub fn drop_oldest(&mut self, count: usize) {
+        self.items.copy_within(count..self.len, 0);
+        self.len -= count;
+    }
+}
+
+impl<T> Deref for Queue<T> {
+    type Target = [T];
+
+    #[inline(always)]
+    fn deref(&self) -> &[T] {
+        &self.items[..self.len]
+    }
+}

@@ -1,0 +1,98 @@
+//! What all the runs in one universe share.
+
+use std::sync::atomic::AtomicU64;
+use std::sync::{Arc, Mutex};
+
+use super::{Engine, hashlife};
+use crate::kernel::{Backend, Law};
+use crate::rule::Table;
+use crate::store::{Store, lock};
+use crate::{Result, Rule};
+
+/// Claims have room to name this many threads.
+const MOST_THREADS: usize = 255;
+/// What a thread takes for its stack, tasks and stocks.
+const BYTES_FOR_A_THREAD: u64 = 1 << 20;
+
+pub(crate) struct Machine {
+    pub store: Store,
+    pub backend: Backend,
+    pub threads: usize,
+    pub engine: Engine,
+    pub tuning: Tuning,
+    pub counters: Counters,
+    pub(super) hashlife: Mutex<hashlife::Memory>,
+    latest_law: Mutex<Option<([Table; 2], Arc<Law>)>>,
+    engines_used: Mutex<Vec<&'static str>>,
+}
+
+/// Thresholds that tests lower, so that small patterns take the paths of large ones.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Tuning {
+    /// Rounds that a leap takes on one thread before it starts the others.
+    pub solo_rounds: u64,
+    /// Rounds between collections that are not needed.
+    pub collect_every: Option<u64>,
+}
+
+impl Default for Tuning {
+    fn default() -> Self {
+        Self { solo_rounds: 200, collect_every: None }
+    }
+}
+
+#[derive(Debug, Default)]
+#[repr(align(128))]
+pub(crate) struct Counters {
+    /// Results that were computed.
+    pub computed: AtomicU64,
+    /// Of those, the ones that the kernel computed.
+    pub blocks: AtomicU64,
+    /// Results that were looked up and did not have to be computed.
+    pub hits: AtomicU64,
+}
+
+impl Machine {
+    pub(crate) fn new(
+        memory: u64,
+        threads: usize,
+        engine: Engine,
+        backend: Backend,
+        tuning: Tuning,
+    ) -> Result<Self> {
+        let affordable = usize::try_from(memory / 4 / BYTES_FOR_A_THREAD).unwrap_or(usize::MAX);
+        Ok(Self {
+            store: Store::new(memory)?,
+            backend,
+            threads: threads.min(affordable).clamp(1, MOST_THREADS),
+            engine,
+            tuning,
+            counters: Counters::default(),
+            hashlife: Mutex::default(),
+            latest_law: Mutex::default(),
+            engines_used: Mutex::default(),
+        })
+    }
+
+    /// The rule for the kernels. It is the same `Arc` for as long as the rule stays the same.
+    pub(crate) fn law(&self, rule: &Rule) -> Arc<Law> {
+        let tables = [rule.table(false), rule.table(true)];
+        let mut latest = lock(&self.latest_law);
+        match &*latest {
+            Some((known, law)) if *known == tables => Arc::clone(law),
+            _ => Arc::clone(&latest.insert((tables, Arc::new(Law::new(rule)))).1),
+        }
+    }
+
+    /// Records, for the statistics, that an engine has run.
+    pub(crate) fn note_engine(&self, name: &'static str) {
+        let mut used = lock(&self.engines_used);
+        if !used.contains(&name) {
+            used.push(name);
+        }
+    }
+
+    pub(crate) fn engines_used(&self) -> Vec<&'static str> {
+        lock(&self.engines_used).clone()
+    }
+}

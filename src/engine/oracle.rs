@@ -1,0 +1,61 @@
+//! Runs the [`naive`] engine on a tree's cells.
+
+use std::time::Instant;
+
+use ahash::AHashSet;
+use num_bigint::BigUint;
+
+use super::{Machine, Step, Stepper, naive};
+use crate::tree::{self, Rooted};
+use crate::{Error, Point, Result};
+
+/// A live cell in two sets, and the neighbours that are considered for it.
+const BYTES_FOR_A_CELL: u64 = 400;
+
+pub(super) struct Naive(Rooted);
+
+impl Naive {
+    pub fn new(cells: Rooted) -> Self {
+        Self(cells)
+    }
+}
+
+impl Stepper for Naive {
+    fn step(&mut self, step: &Step) -> Result<BigUint> {
+        let Step { machine, rule, remaining, odd, pace, control } = *step;
+        machine.note_engine("naive");
+        let (nodes, start) = (machine.store.nodes(), self.0.tree());
+        let Some(bounds) = tree::bounds(nodes, start) else { return Ok(remaining.clone()) };
+        let population = u64::try_from(tree::population(nodes, start.root, start.level)?);
+        let mut memory = machine
+            .store
+            .reserve(population.unwrap_or(u64::MAX).saturating_mul(BYTES_FOR_A_CELL))?;
+        if bounds.width.bits().max(bounds.height.bits()) > 61 {
+            return Err(Error::Limit(
+                "the naive engine runs patterns up to 2^61 cells wide".into(),
+            ));
+        }
+
+        // A grid's cells must stay where they are. Others may be too far out for a machine word.
+        let origin = if rule.grid().is_some() { Point::default() } else { bounds.corner() };
+        let near = |offset| i64::try_from(offset).unwrap_or_default();
+        let cells = tree::cells(nodes, start)
+            .map(|Point { x, y }| (near(x - &origin.x), near(y - &origin.y)));
+        let mut cells: AHashSet<_> = cells.collect();
+        let (started, mut done) = (Instant::now(), 0u64);
+        while BigUint::from(done) < *remaining && (done == 0 || started.elapsed() < pace) {
+            control.check()?;
+            cells = naive::step(&cells, rule, odd ^ (done % 2 == 1));
+            memory.resize(cells.len() as u64 * BYTES_FOR_A_CELL)?;
+            done += 1;
+        }
+        let mut editor = machine.store.editor();
+        let moved = tree::from_cells(&mut editor, cells)?;
+        self.0 = tree::shift(&mut editor, moved, &origin)?.rooted(&editor);
+        Ok(done.into())
+    }
+
+    fn cells(&mut self, _: &Machine) -> Result<Rooted> {
+        Ok(self.0.clone())
+    }
+}

@@ -1,0 +1,24 @@
+//! Steps blocks of bits: one generic algorithm, and a thin back end for each instruction set.
+//!
+//! The unit of work is a *strip*: a slice of vectors, one for each row, whose lanes belong to
+//! independent blocks. A cell's vertical neighbours are then in the adjacent vectors and its
+//! horizontal ones a shift away, so stepping needs no shuffles, and the rows that fall outside the
+//! light cone are never computed.
+
+mod backend;
+mod block;
+mod circuit;
+mod law;
+mod leaf;
+mod life;
+mod portable;
+mod vector;
+#[cfg(target_arch = "x86_64")]
+mod x86;
+
+pub use backend::Kernel;
+pub(crate) use backend::{Backend, Job};
+pub(crate) use block::Block;
+pub(crate) use law::Law;
+pub(crate) use leaf::Leaf;
+pub(crate) use vector::Vector;

@@ -1,0 +1,92 @@
+//! The back end for any processor: arrays of words, which the compiler vectorizes.
+
+use std::array;
+use std::ops::{BitAnd, BitOr, BitXor, Not};
+
+use super::{Leaf, Vector};
+
+#[derive(Clone, Copy)]
+#[repr(align(16))]
+pub(super) struct Words<const N: usize>([u64; N]);
+
+macro_rules! operator {
+    ($operator:ident, $method:ident) => {
+        impl<const N: usize> $operator for Words<N> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(mut self, other: Self) -> Self {
+                let mut i = 0;
+                while i < N {
+                    self.0[i] = self.0[i].$method(other.0[i]);
+                    i += 1;
+                }
+                self
+            }
+        }
+    };
+}
+
+operator!(BitAnd, bitand);
+operator!(BitOr, bitor);
+operator!(BitXor, bitxor);
+
+impl<const N: usize> Not for Words<N> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn not(self) -> Self {
+        self ^ Self::splat(u64::MAX)
+    }
+}
+
+impl<const N: usize> Vector for Words<N> {
+    const WORDS: usize = N;
+    // Eight words model AVX-512, so that its paths are tested on every machine.
+    const TERNARY: bool = N == 8;
+
+    #[inline(always)]
+    fn splat(word: u64) -> Self {
+        Self([word; N])
+    }
+
+    #[inline(always)]
+    fn load(words: &[u64]) -> Self {
+        let mut vector = [0; N];
+        vector.copy_from_slice(&words[..N]);
+        Self(vector)
+    }
+
+    #[inline(always)]
+    fn store(self, words: &mut [u64]) {
+        words[..N].copy_from_slice(&self.0);
+    }
+
+    #[inline(always)]
+    fn shl(self, bits: u32) -> Self {
+        Self(array::from_fn(|i| self.0[i] << bits))
+    }
+
+    #[inline(always)]
+    fn shr(self, bits: u32) -> Self {
+        Self(array::from_fn(|i| self.0[i] >> bits))
+    }
+
+    #[inline(always)]
+    fn gather(leaves: &[&Leaf]) -> [Self; 8] {
+        let pair =
+            |leaf: &Leaf, i: usize| u64::from(leaf.0[2 * i]) | u64::from(leaf.0[2 * i + 1]) << 16;
+        array::from_fn(|i| {
+            Self(array::from_fn(|j| pair(leaves[2 * j], i) | pair(leaves[2 * j + 1], i) << 32))
+        })
+    }
+
+    #[inline(always)]
+    fn scatter(row_pairs: [Self; 8], leaves: &mut [Leaf]) {
+        for (j, leaf) in leaves[..2 * N].iter_mut().enumerate() {
+            leaf.0 = array::from_fn(|y| {
+                (row_pairs[y / 2].0[j / 2] >> (32 * (j % 2) + 16 * (y % 2))) as u16
+            });
+        }
+    }
+}

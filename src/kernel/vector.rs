@@ -1,0 +1,44 @@
+//! What the generic algorithms need from an instruction set.
+
+use std::ops::{BitAnd, BitOr, BitXor, Not};
+
+use super::Leaf;
+
+/// A vector of 64-bit words.
+///
+/// Code that is generic over it must be `#[inline(always)]`, closures included, so that it is
+/// compiled inside [`Backend::run`](super::Backend::run) with the right instructions enabled.
+pub(crate) trait Vector:
+    Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
+{
+    /// The number of words: 4 or 8.
+    const WORDS: usize;
+    /// Whether any function of three inputs costs one instruction.
+    const TERNARY: bool;
+
+    fn splat(word: u64) -> Self;
+    /// Reads the first `WORDS` words.
+    fn load(words: &[u64]) -> Self;
+    /// Writes the first `WORDS` words.
+    fn store(self, words: &mut [u64]);
+    /// Shifts each word toward its high bits, which is east.
+    fn shl(self, bits: u32) -> Self;
+    /// Shifts each word toward its low bits, which is west.
+    fn shr(self, bits: u32) -> Self;
+
+    /// Transposes `2 * WORDS` leaves: 32-bit lane `j` of vector `i` gets rows `2i` and `2i + 1` of
+    /// leaf `j`.
+    fn gather(leaves: &[&Leaf]) -> [Self; 8];
+    /// The inverse of [`gather`](Self::gather).
+    fn scatter(row_pairs: [Self; 8], leaves: &mut [Leaf]);
+
+    #[inline(always)]
+    fn xor3(self, b: Self, c: Self) -> Self {
+        self ^ b ^ c
+    }
+
+    #[inline(always)]
+    fn majority(self, b: Self, c: Self) -> Self {
+        (self & b) | ((self ^ b) & c)
+    }
+}

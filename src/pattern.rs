@@ -1,0 +1,256 @@
+//! Patterns as immutable values.
+
+use std::fmt;
+use std::sync::{Arc, OnceLock};
+
+use num_bigint::BigUint;
+
+use crate::store::{Editor, Nodes};
+use crate::tree::{self, Op, Rooted, Tree};
+use crate::{Control, Point, Rect, Result, Rule, Run, Symmetry, Universe};
+
+/// Live cells on the plane, with a rule, a generation and a description.
+///
+/// It never changes: every operation returns a new pattern that shares most of its structure, and
+/// cloning is cheap. A pattern keeps its [`Universe`] alive, and its memory is reused once it and
+/// its clones are dropped. Under a rule with a bounded grid, every operation drops the cells that
+/// it would put outside.
+///
+/// ```
+/// use hashlife::{Control, Point, Universe};
+///
+/// let glider = Universe::new()?.from_cells([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)])?;
+/// let later = glider.advance(4_000_000_000u64, &Control::new())?;
+/// assert!(later.same_cells(&glider.shift(&Point::new(1_000_000_000, 1_000_000_000))?));
+/// # Ok::<(), hashlife::Error>(())
+/// ```
+#[derive(Clone)]
+#[must_use]
+pub struct Pattern {
+    universe: Universe,
+    cells: Arc<Cells>,
+    rule: Rule,
+    generation: BigUint,
+    metadata: Arc<Metadata>,
+}
+
+/// A tree, and what has been measured of it.
+struct Cells {
+    tree: Rooted,
+    population: OnceLock<BigUint>,
+    bounds: OnceLock<Option<Rect>>,
+}
+
+/// What a file says about its pattern.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Metadata {
+    /// The pattern's name.
+    pub name: Option<String>,
+    /// Who found or built it.
+    pub author: Option<String>,
+    /// Lines of free text.
+    pub comments: Vec<String>,
+}
+
+impl Cells {
+    fn new(tree: Rooted) -> Arc<Self> {
+        Arc::new(Self { tree, population: OnceLock::new(), bounds: OnceLock::new() })
+    }
+}
+
+impl Pattern {
+    pub(crate) fn new(universe: Universe, tree: Rooted) -> Self {
+        let (generation, metadata) = Default::default();
+        Self { universe, cells: Cells::new(tree), rule: Rule::life(), generation, metadata }
+    }
+
+    /// The universe that it lives in.
+    pub fn universe(&self) -> &Universe {
+        &self.universe
+    }
+
+    /// Its generation.
+    pub fn generation(&self) -> &BigUint {
+        &self.generation
+    }
+
+    /// Its rule.
+    pub fn rule(&self) -> &Rule {
+        &self.rule
+    }
+
+    /// Its name, author and comments.
+    pub fn metadata(&self) -> &Metadata {
+        &self.metadata
+    }
+
+    /// Whether no cell is alive.
+    pub fn is_empty(&self) -> bool {
+        self.tree().root.is_empty()
+    }
+
+    /// The number of live cells. The first call walks the tree, which takes some memory.
+    pub fn population(&self) -> Result<BigUint> {
+        if let Some(known) = self.cells.population.get() {
+            return Ok(known.clone());
+        }
+        let Tree { root, level } = self.tree();
+        let population = tree::population(self.nodes(), root, level)?;
+        Ok(self.cells.population.get_or_init(|| population).clone())
+    }
+
+    /// The smallest rectangle that holds every live cell, if there is one.
+    pub fn bounds(&self) -> Option<Rect> {
+        self.cells.bounds.get_or_init(|| tree::bounds(self.nodes(), self.tree())).clone()
+    }
+
+    /// Whether a cell is alive.
+    pub fn get(&self, cell: &Point) -> bool {
+        tree::get(self.nodes(), self.tree(), cell)
+    }
+
+    /// The live cells, lazily and in no promised order. [`crop`](Self::crop) a large pattern first.
+    pub fn cells(&self) -> impl Iterator<Item = Point> {
+        tree::cells(self.nodes(), self.tree())
+    }
+
+    /// Whether both have the same live cells in the same places. Within one universe it costs
+    /// nothing. Rules and generations are not compared.
+    pub fn same_cells(&self, other: &Self) -> bool {
+        if self.universe.is(&other.universe) {
+            return self.tree() == other.tree();
+        }
+        tree::equal((self.nodes(), self.tree()), (other.nodes(), other.tree()))
+    }
+
+    /// A digest of the live cells and their places, the same on every machine and in every
+    /// release. It guards against accidents, not against forgery.
+    pub fn fingerprint(&self) -> Result<u128> {
+        Ok(tree::fingerprint(self.nodes(), self.tree()))
+    }
+
+    /// The same cells, called another generation.
+    pub fn with_generation(&self, generation: impl Into<BigUint>) -> Self {
+        Self { generation: generation.into(), ..self.clone() }
+    }
+
+    /// The same cells with another description.
+    pub fn with_metadata(&self, metadata: Metadata) -> Self {
+        Self { metadata: Arc::new(metadata), ..self.clone() }
+    }
+
+    /// The same cells under another rule.
+    pub fn with_rule(&self, rule: Rule) -> Result<Self> {
+        let ruled = Self { rule, ..self.clone() };
+        if ruled.rule.grid().is_some() { ruled.edit(|_, tree| Ok(tree)) } else { Ok(ruled) }
+    }
+
+    /// The pattern with one cell made alive or dead.
+    pub fn with_cell(&self, cell: &Point, alive: bool) -> Result<Self> {
+        self.edit(|editor, tree| {
+            let origin = tree::from_cells(editor, [(0, 0)])?;
+            let cell = tree::shift(editor, origin, cell)?;
+            tree::combine(editor, tree, cell, if alive { Op::Union } else { Op::Difference })
+        })
+    }
+
+    /// The pattern moved by `offset`.
+    pub fn shift(&self, offset: &Point) -> Result<Self> {
+        self.edit(|editor, tree| tree::shift(editor, tree, offset))
+    }
+
+    /// The pattern turned or reflected about the cell (0, 0). Its rule is not.
+    pub fn transform(&self, symmetry: Symmetry) -> Result<Self> {
+        self.edit(|editor, tree| tree::transform(editor, tree, symmetry))
+    }
+
+    /// The cells inside `rect`.
+    pub fn crop(&self, rect: &Rect) -> Result<Self> {
+        self.edit(|editor, tree| tree::crop(editor, tree, rect))
+    }
+
+    /// The cells that are alive in either. Like the next three, it keeps the rule, generation and
+    /// metadata of `self`, and `other` may be from another universe.
+    pub fn union(&self, other: &Self) -> Result<Self> {
+        self.combine(other, Op::Union)
+    }
+
+    /// The cells that are alive in both.
+    pub fn intersection(&self, other: &Self) -> Result<Self> {
+        self.combine(other, Op::Intersection)
+    }
+
+    /// The cells that are alive here and not in `other`.
+    pub fn difference(&self, other: &Self) -> Result<Self> {
+        self.combine(other, Op::Difference)
+    }
+
+    /// The cells that are alive in just one of the two.
+    pub fn symmetric_difference(&self, other: &Self) -> Result<Self> {
+        self.combine(other, Op::Xor)
+    }
+
+    /// The pattern exactly `generations` later.
+    pub fn advance(&self, generations: impl Into<BigUint>, control: &Control) -> Result<Self> {
+        let mut run = self.run(generations);
+        while !run.is_done() {
+            run.step(control)?;
+        }
+        run.pattern()
+    }
+
+    /// Prepares to [`advance`](Self::advance) with stops on the way.
+    pub fn run(&self, generations: impl Into<BigUint>) -> Run {
+        Run::new(self.clone(), generations.into())
+    }
+
+    pub(crate) fn tree(&self) -> Tree {
+        self.cells.tree.tree()
+    }
+
+    pub(crate) fn rooted(&self) -> Rooted {
+        self.cells.tree.clone()
+    }
+
+    pub(crate) fn nodes(&self) -> &Nodes {
+        self.universe.machine().store.nodes()
+    }
+
+    pub(crate) fn with_tree(&self, tree: Rooted) -> Self {
+        if tree.tree() == self.tree() {
+            return self.clone();
+        }
+        Self { cells: Cells::new(tree), ..self.clone() }
+    }
+
+    fn combine(&self, other: &Self, op: Op) -> Result<Self> {
+        self.edit(|editor, tree| {
+            let other = if self.universe.is(&other.universe) {
+                other.tree()
+            } else {
+                tree::copy(editor, other.nodes(), other.tree())?
+            };
+            tree::combine(editor, tree, other, op)
+        })
+    }
+
+    fn edit(&self, change: impl FnOnce(&mut Editor, Tree) -> Result<Tree>) -> Result<Self> {
+        let mut editor = self.universe.editor();
+        let mut tree = change(&mut editor, self.tree())?;
+        if let Some(grid) = self.rule.grid() {
+            tree = tree::crop(&mut editor, tree, &grid.clip(&tree.square()))?;
+        }
+        Ok(self.with_tree(tree.rooted(&editor)))
+    }
+}
+
+impl fmt::Debug for Pattern {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Pattern")
+            .field("rule", &self.rule)
+            .field("generation", &self.generation)
+            .field("bounds", &self.bounds())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,184 @@
+//! The right to create records, which one caller holds at a time.
+
+use std::sync::MutexGuard;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::collect::{Keep, Roots, Tables};
+use super::interner::Stocks;
+use super::marks::Marks;
+use super::table::LOT;
+use super::{Id, Interner, Key, Nodes, Quad, Room, Root, Store};
+use crate::Result;
+use crate::kernel::Leaf;
+
+/// What a store's lock guards.
+pub(super) struct Guarded {
+    tables: Tables,
+    /// One for each thread. The first is the editor's own.
+    stocks: Vec<Stocks>,
+    /// Every id that the current editor has returned.
+    pinned: Marks,
+    /// An id in each word of `pinned` that is not blank, so that clearing it costs little.
+    pinned_words: Vec<Id>,
+}
+
+impl Guarded {
+    pub fn new(nodes: &Nodes) -> Result<Self> {
+        let tables = Tables::new(nodes)?;
+        let mut pinned = Marks::default();
+        pinned.resize(tables.nodes.limit(), tables.leaves.limit());
+        Ok(Self { tables, stocks: vec![Stocks::default()], pinned, pinned_words: Vec::new() })
+    }
+}
+
+/// Creates nodes and leaves, collecting garbage when it must. Every id that it returns stays valid
+/// until it is dropped; [`root`](Self::root) keeps one for longer.
+pub(crate) struct Editor<'a> {
+    store: &'a Store,
+    guarded: MutexGuard<'a, Guarded>,
+}
+
+impl<'a> Editor<'a> {
+    pub(super) fn new(store: &'a Store, guarded: MutexGuard<'a, Guarded>) -> Self {
+        Self { store, guarded }
+    }
+
+    pub(crate) fn nodes(&self) -> &'a Nodes {
+        &self.store.nodes
+    }
+
+    pub(crate) fn root(&self, id: Id) -> Root {
+        self.store.roots.hold(id)
+    }
+
+    pub(crate) fn leaf(&mut self, leaf: &Leaf) -> Result<Id> {
+        let id = self.stocked(Room { nodes: 0, leaves: 1 })?.leaf(leaf);
+        Ok(self.pin(id))
+    }
+
+    pub(crate) fn join(&mut self, children: Quad) -> Result<Id> {
+        self.intern(children.into())
+    }
+
+    pub(crate) fn intern(&mut self, key: Key) -> Result<Id> {
+        let id = self.stocked(Room { nodes: 1, leaves: 0 })?.node(key);
+        Ok(self.pin(id))
+    }
+
+    /// Appends the leaves' ids. It is several times as fast as taking them one by one.
+    pub(crate) fn leaves(&mut self, leaves: &[Leaf], ids: &mut Vec<Id>) -> Result<()> {
+        let mut found = [Id::EMPTY; LOT / 4];
+        for leaves in leaves.chunks(found.len()) {
+            self.stocked(Room { nodes: 0, leaves: leaves.len() })?.all_leaves(leaves, &mut found);
+            ids.extend(found[..leaves.len()].iter().map(|&id| self.pin(id)));
+        }
+        Ok(())
+    }
+
+    /// Appends the nodes' ids. It is several times as fast as taking them one by one.
+    pub(crate) fn joins(&mut self, quads: &[Quad], ids: &mut Vec<Id>) -> Result<()> {
+        let (mut keys, mut found) = ([Key::default(); LOT / 4], [Id::EMPTY; LOT / 4]);
+        for quads in quads.chunks(found.len()) {
+            let count = quads.len();
+            keys.iter_mut().zip(quads).for_each(|(key, &quad)| *key = quad.into());
+            self.stocked(Room { nodes: count, leaves: 0 })?.all_nodes(&keys[..count], &mut found);
+            ids.extend(found[..count].iter().map(|&id| self.pin(id)));
+        }
+        Ok(())
+    }
+
+    /// Keeps an id that came from an interner, as if this editor had returned it.
+    #[inline]
+    pub(crate) fn pin(&mut self, id: Id) -> Id {
+        let Guarded { pinned, pinned_words, .. } = &mut *self.guarded;
+        if *pinned.word(id) == 0 {
+            pinned_words.push(id);
+        }
+        pinned.insert(id);
+        id
+    }
+
+    #[inline]
+    fn own_interner(&mut self) -> Interner<'_> {
+        let Guarded { tables, stocks, .. } = &mut *self.guarded;
+        Interner { nodes: &self.store.nodes, tables, stocks: &mut stocks[0], shared: false }
+    }
+
+    #[inline]
+    fn stocked(&mut self, room: Room) -> Result<Interner<'_>> {
+        while !self.own_interner().stock_up(room) {
+            self.make_room(room, &[], 1)?;
+        }
+        Ok(self.own_interner())
+    }
+
+    /// One interner for each of `threads` threads. Their ids are not pinned.
+    pub(crate) fn interners(&mut self, threads: usize) -> impl Iterator<Item = Interner<'_>> {
+        let Guarded { tables, stocks, .. } = &mut *self.guarded;
+        stocks.resize_with(stocks.len().max(threads), Stocks::default);
+        let (nodes, tables, shared) = (&self.store.nodes, &*tables, threads > 1);
+        stocks[..threads].iter_mut().map(move |stocks| Interner { nodes, tables, stocks, shared })
+    }
+
+    /// Makes sure that each of `threads` interners can stock up to `room`. If it has to collect,
+    /// it keeps `in_use` too.
+    #[cold]
+    pub(crate) fn make_room(&mut self, room: Room, in_use: &[Id], threads: usize) -> Result<()> {
+        let room =
+            Room { nodes: threads * (room.nodes + LOT), leaves: threads * (room.leaves + LOT) };
+        self.reorganize(in_use, |tables, nodes, roots| {
+            tables.make_room(nodes, room, roots, threads)
+        })
+    }
+
+    /// Collects now, keeping `in_use`.
+    pub(crate) fn collect(&mut self, in_use: &[Id], keep_results: bool) {
+        let keep = if keep_results { Keep::Results } else { Keep::Nothing };
+        self.reorganize(in_use, |tables, nodes, roots| tables.collect(nodes, roots, keep, 1));
+    }
+
+    pub(super) fn shrink(&mut self) {
+        self.reorganize(&[], |tables, nodes, roots| tables.shrink(nodes, roots));
+    }
+
+    /// Forgets every result, for a change of rule.
+    pub(crate) fn forget_results(&mut self) {
+        self.reorganize(&[], |tables, nodes, _| tables.forget_results(nodes));
+    }
+
+    fn reorganize<T>(
+        &mut self,
+        in_use: &[Id],
+        work: impl FnOnce(&mut Tables, &Nodes, Roots) -> T,
+    ) -> T {
+        let Guarded { tables, stocks, pinned, .. } = &mut *self.guarded;
+        for stocks in stocks {
+            tables.nodes.take_back(&mut stocks.nodes);
+            tables.leaves.take_back(&mut stocks.leaves);
+        }
+        let Store { nodes, roots, .. } = self.store;
+        let outcome = work(tables, nodes, &|| {
+            Box::new(roots.ids().into_iter().chain(pinned.ids()).chain(in_use.iter().copied()))
+        });
+        pinned.resize(tables.nodes.limit(), tables.leaves.limit());
+        self.count_records();
+        outcome
+    }
+
+    /// Brings [`Counters::records`](super::nodes::Counters) up to date.
+    pub(crate) fn count_records(&mut self) {
+        let Guarded { tables, stocks, .. } = &*self.guarded;
+        let stocked: usize = stocks.iter().map(|s| s.nodes.len() + s.leaves.len()).sum();
+        let records = tables.nodes.in_use() + tables.leaves.in_use() - stocked - 2;
+        self.store.nodes.counters.records.store(records as u64, Relaxed);
+    }
+}
+
+impl Drop for Editor<'_> {
+    fn drop(&mut self) {
+        let Guarded { pinned, pinned_words, .. } = &mut *self.guarded;
+        pinned_words.drain(..).for_each(|id| *pinned.word(id) = 0);
+        (pinned.nodes[0], pinned.leaves[0]) = (1, 1);
+        self.count_records();
+    }
+}

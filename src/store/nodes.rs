@@ -1,0 +1,230 @@
+//! The records themselves, which any thread may read without a lock.
+//!
+//! A record's key is written once, before an index or a result publishes its id, and is not written
+//! again until a collection has found it unreachable. So reading through an id that is rooted, or
+//! that the current editor was given, never races with a write.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicU32, AtomicU64, AtomicUsize};
+
+use super::budget::Budget;
+use super::id::{MAX_LEAVES, MAX_NODES};
+use super::pages::{Pages, prefetch};
+use super::{Claim, Entry, Id, Key, Quad, Reservation};
+use crate::kernel::Leaf;
+use crate::{Error, Result};
+
+/// What an arena holds. All-zero bytes are the empty record, which is slot 0.
+pub(super) trait Record: Send + Sync {
+    type Key: Copy + Eq;
+
+    fn new(key: &Self::Key) -> Self;
+    fn key(&self) -> &Self::Key;
+    fn hash(key: &Self::Key) -> u64;
+    fn id(slot: u32) -> Id;
+}
+
+#[repr(C)]
+pub(super) struct Node {
+    key: Key,
+    result: AtomicU32,
+}
+
+#[inline(always)]
+fn fold(a: u64, b: u64) -> u64 {
+    let product = u128::from(a) * u128::from(b);
+    product as u64 ^ (product >> 64) as u64
+}
+
+const SEEDS: [u64; 4] =
+    [0x9e37_79b9_7f4a_7c15, 0xd1b5_4a32_d192_ed03, 0x8cb9_2ba7_2f3d_8dd7, 0xaef1_7502_108e_f2d9];
+
+impl Record for Node {
+    type Key = Key;
+
+    #[inline(always)]
+    fn new(key: &Key) -> Self {
+        Self { key: *key, result: AtomicU32::new(Entry::UNKNOWN.0) }
+    }
+
+    #[inline(always)]
+    fn key(&self) -> &Key {
+        &self.key
+    }
+
+    #[inline(always)]
+    fn hash(Key([a, b, c, d]): &Key) -> u64 {
+        let word = |low: &u32, high: &u32| u64::from(*low) | u64::from(*high) << 32;
+        fold(word(a, b) ^ SEEDS[0], word(c, d) ^ SEEDS[1])
+    }
+
+    #[inline(always)]
+    fn id(slot: u32) -> Id {
+        Id(slot)
+    }
+}
+
+impl Record for Leaf {
+    type Key = Self;
+
+    #[inline(always)]
+    fn new(key: &Self) -> Self {
+        *key
+    }
+
+    #[inline(always)]
+    fn key(&self) -> &Self {
+        self
+    }
+
+    #[inline(always)]
+    fn hash(leaf: &Self) -> u64 {
+        let [a, b, c, d] = leaf.words();
+        let halves = fold(a ^ SEEDS[0], b ^ SEEDS[1]) ^ fold(c ^ SEEDS[2], d ^ SEEDS[3]);
+        fold(halves, SEEDS[0])
+    }
+
+    #[inline(always)]
+    fn id(slot: u32) -> Id {
+        Id::of_leaf(slot)
+    }
+}
+
+pub(super) struct Arena<R> {
+    pub pages: Pages<R>,
+    /// Every slot in use is below this.
+    pub extent: AtomicUsize,
+}
+
+impl<R: Record> Arena<R> {
+    fn new(cap: u64, most: usize, huge: bool) -> std::io::Result<Self> {
+        let capacity = (cap / size_of::<R>() as u64).min(most as u64) as usize;
+        Ok(Self { pages: Pages::new(capacity, huge)?, extent: AtomicUsize::new(0) })
+    }
+
+    #[inline(always)]
+    pub fn get(&self, slot: u32) -> &R {
+        // SAFETY: `at` checks the slot, zeroes are a valid record, and see the top of the file.
+        unsafe { &*self.pages.at(slot as usize) }
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, slot: u32) {
+        self.pages.prefetch(slot as usize);
+        if !size_of::<R>().is_power_of_two() {
+            // It may straddle two cache lines.
+            prefetch(self.pages.address(slot as usize + 1).cast::<u8>().wrapping_sub(1));
+        }
+    }
+}
+
+/// Figures that anybody may read at any time.
+#[derive(Debug, Default)]
+pub(crate) struct Counters {
+    pub records: AtomicU64,
+    pub collections: AtomicU64,
+    pub results_dropped: AtomicU64,
+}
+
+/// Read access to every node and leaf of a store.
+pub(crate) struct Nodes {
+    pub(super) nodes: Arena<Node>,
+    pub(super) leaves: Arena<Leaf>,
+    pub(super) budget: Arc<Budget>,
+    pub(crate) counters: Counters,
+}
+
+impl Nodes {
+    /// Less than this leaves no room to work in.
+    const SMALLEST_CAP: u64 = 1 << 20;
+
+    pub(super) fn new(cap: u64) -> Result<Self> {
+        if cap < Self::SMALLEST_CAP {
+            return Err(Error::Invalid("the memory cap must be at least 1 MiB".into()));
+        }
+        // Where address space is rationed, take what there is and leave the program as much again.
+        let mut cap = cap;
+        while cap > Self::SMALLEST_CAP && Pages::<u8>::new(Self::address_space(cap), false).is_err()
+        {
+            cap /= 2;
+        }
+        let huge = Self::uses_huge_pages(cap);
+        Ok(Self {
+            nodes: Arena::new(cap, MAX_NODES, huge)?,
+            leaves: Arena::new(cap, MAX_LEAVES, huge)?,
+            budget: Budget::new(cap),
+            counters: Counters::default(),
+        })
+    }
+
+    fn address_space(cap: u64) -> usize {
+        usize::try_from(4 * cap.min(1 << 37)).unwrap_or(usize::MAX)
+    }
+
+    /// Below this, rounding up to huge pages would waste too much of the cap.
+    pub(super) fn uses_huge_pages(cap: u64) -> bool {
+        cap >= 48 << 20
+    }
+
+    #[inline(always)]
+    pub(crate) fn key(&self, id: Id) -> Key {
+        self.nodes.get(id.0).key
+    }
+
+    #[inline(always)]
+    pub(crate) fn children(&self, id: Id) -> Quad {
+        self.key(id).children()
+    }
+
+    #[inline(always)]
+    pub(crate) fn leaf(&self, id: Id) -> Leaf {
+        *self.leaves.get(id.leaf_slot())
+    }
+
+    /// The leaves of a node just above them.
+    #[inline(always)]
+    pub(crate) fn block(&self, [nw, ne, sw, se]: Quad) -> [&Leaf; 4] {
+        let leaf = |id: Id| self.leaves.get(id.leaf_slot());
+        [leaf(nw), leaf(ne), leaf(sw), leaf(se)]
+    }
+
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, id: Id) {
+        self.nodes.prefetch(id.0);
+    }
+
+    #[inline(always)]
+    pub(crate) fn prefetch_leaf(&self, id: Id) {
+        self.leaves.prefetch(id.leaf_slot());
+    }
+
+    #[inline(always)]
+    pub(crate) fn result(&self, id: Id) -> Entry {
+        Entry(self.nodes.get(id.0).result.load(Acquire))
+    }
+
+    #[inline(always)]
+    pub(crate) fn set_result(&self, id: Id, entry: Entry) {
+        self.nodes.get(id.0).result.store(entry.0, Release);
+    }
+
+    /// Claims an unknown result, unless another thread is first.
+    #[inline(always)]
+    pub(crate) fn claim(&self, id: Id, claim: Claim) -> bool {
+        let (unknown, claimed) = (Entry::UNKNOWN.0, Entry::claimed(claim).0);
+        self.nodes.get(id.0).result.compare_exchange(unknown, claimed, Relaxed, Relaxed).is_ok()
+    }
+
+    /// Counts `bytes` against the memory cap.
+    pub(crate) fn reserve(&self, bytes: u64) -> Result<Reservation> {
+        let mut reservation = self.budget.nothing();
+        reservation.resize(bytes)?;
+        Ok(reservation)
+    }
+
+    /// The bytes in use, the most that ever were, and the cap.
+    pub(crate) fn memory(&self) -> (u64, u64, u64) {
+        (self.budget.used.load(Relaxed), self.budget.peak.load(Relaxed), self.budget.cap)
+    }
+}

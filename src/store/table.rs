@@ -1,0 +1,245 @@
+//! One arena's bookkeeping: which slots are in use, and the index that finds them.
+
+use std::ops::Range;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU64, AtomicUsize};
+use std::{io, thread};
+
+use super::Id;
+use super::index::{Index, Probe};
+use super::nodes::{Arena, Record};
+
+/// Slots are handed to threads this many at a time: one cache line of the bitmap.
+pub(super) const LOT: usize = 512;
+/// Keys that are looked up together, so that their cache misses overlap.
+const BATCH: usize = 128;
+
+pub(super) struct Table<R> {
+    index: Index,
+    /// The slots that the index is sized for.
+    pub indexed: usize,
+    /// A bit for each slot that may be used: set if it holds a record or is in a thread's stock.
+    pub used: Vec<AtomicU64>,
+    /// The number of bits set in `used`.
+    in_use: AtomicUsize,
+    /// No lot before this one has a free slot.
+    next_lot: AtomicUsize,
+    record: std::marker::PhantomData<R>,
+}
+
+/// Free slots that belong to one thread.
+#[derive(Default)]
+pub(super) struct Stock {
+    slots: Vec<u32>,
+    taken: usize,
+}
+
+impl Stock {
+    pub fn len(&self) -> usize {
+        self.slots.len() - self.taken
+    }
+}
+
+/// The positions of a word's set bits, counted from `first`.
+pub(super) fn set_bits(mut word: u64, first: usize) -> impl Iterator<Item = u32> {
+    std::iter::from_fn(move || {
+        let bit = (word != 0).then(|| word.trailing_zeros())?;
+        word &= word - 1;
+        Some(first as u32 + bit)
+    })
+}
+
+impl<R: Record> Table<R> {
+    pub fn new(arena: &Arena<R>, huge: bool) -> io::Result<Self> {
+        Ok(Self {
+            index: Index::new(arena.pages.capacity(), huge)?,
+            indexed: 0,
+            used: Vec::new(),
+            in_use: AtomicUsize::new(1),
+            next_lot: AtomicUsize::new(0),
+            record: std::marker::PhantomData,
+        })
+    }
+
+    /// How many slots may be used.
+    pub fn limit(&self) -> usize {
+        64 * self.used.len()
+    }
+
+    pub fn in_use(&self) -> usize {
+        self.in_use.load(Relaxed)
+    }
+
+    /// One past the last slot in use.
+    pub fn extent(&self) -> usize {
+        64 * self.used.iter().rposition(|word| word.load(Relaxed) != 0).map_or(0, |last| last + 1)
+    }
+
+    /// The slots in use among some words of the bitmap, without the empty record's.
+    fn slots_in(&self, words: Range<usize>) -> impl Iterator<Item = u32> {
+        words.flat_map(|i| set_bits(self.used[i].load(Relaxed) & !u64::from(i == 0), 64 * i))
+    }
+
+    pub fn slots(&self) -> impl Iterator<Item = u32> {
+        self.slots_in(0..self.used.len())
+    }
+
+    /// The memory for `limit` slots and an index for `indexed`, with the collector's bitmaps.
+    pub fn bytes_for(&self, arena: &Arena<R>, limit: usize, indexed: usize) -> u64 {
+        arena.pages.resident(limit) + self.index.bytes_for(indexed) + limit as u64 / 2
+    }
+
+    /// Changes the number of slots, a multiple of [`LOT`] that leaves out none in use.
+    pub fn set_limit(&mut self, arena: &Arena<R>, limit: usize) {
+        debug_assert!(limit % LOT == 0 && limit >= self.extent());
+        *self.next_lot.get_mut() = (*self.next_lot.get_mut()).min(self.limit() / LOT);
+        self.used.resize_with(limit / 64, AtomicU64::default);
+        *self.used[0].get_mut() |= 1;
+        arena.extent.store(limit, Relaxed);
+    }
+
+    /// Frees every slot that is not set in `live`. The index is stale until it is rebuilt.
+    pub fn retain(&mut self, live: Vec<u64>) {
+        *self.in_use.get_mut() = live.iter().map(|word| word.count_ones() as usize).sum();
+        self.used = live.into_iter().map(AtomicU64::new).collect();
+        *self.next_lot.get_mut() = 0;
+    }
+
+    pub fn rebuild_index(&mut self, arena: &Arena<R>, indexed: usize, threads: usize) {
+        self.index.reset(indexed);
+        self.indexed = indexed;
+        let words = self.extent() / 64;
+        let threads = threads.min(words / 2048).max(1);
+        let share = |i: usize| words * i / threads..words * (i + 1) / threads;
+        let table = &*self;
+        thread::scope(|scope| {
+            for i in 1..threads {
+                let enter = move || table.enter_all(arena, share(i), true);
+                if thread::Builder::new().spawn_scoped(scope, enter).is_err() {
+                    enter();
+                }
+            }
+            table.enter_all(arena, share(0), threads > 1);
+        });
+    }
+
+    fn enter_all(&self, arena: &Arena<R>, words: Range<usize>, shared: bool) {
+        // Each slot waits in a ring while its bucket is fetched.
+        let mut ring = [(0, Probe::default()); 32];
+        let mut turn = 0;
+        let enter = |(slot, probe): (u32, Probe)| {
+            if slot != 0 {
+                self.index.find_or_enter(probe, slot, shared, |_| false);
+            }
+        };
+        self.slots_in(words).for_each(|slot| {
+            let probe = self.index.probe(R::hash(arena.get(slot).key()));
+            enter(std::mem::replace(&mut ring[turn % 32], (slot, probe)));
+            turn += 1;
+        });
+        ring.into_iter().for_each(enter);
+    }
+
+    /// Fills `stock` to `count` slots or more, if the table has them.
+    #[inline]
+    pub fn stock_up(&self, stock: &mut Stock, count: usize) -> bool {
+        stock.len() >= count || self.take_lots(stock, count)
+    }
+
+    fn take_lots(&self, stock: &mut Stock, count: usize) -> bool {
+        stock.slots.drain(..stock.taken);
+        stock.taken = 0;
+        while stock.len() < count {
+            let first = self.next_lot.fetch_add(1, Relaxed) * (LOT / 64);
+            let Some(words) = self.used.get(first..first + LOT / 64) else { return false };
+            let before = stock.len();
+            for (i, word) in words.iter().enumerate() {
+                let slot = 64 * (first + i);
+                match word.load(Relaxed) {
+                    0 => stock.slots.extend(slot as u32..slot as u32 + 64),
+                    used => stock.slots.extend(set_bits(!used, slot)),
+                }
+                word.store(u64::MAX, Relaxed);
+            }
+            self.in_use.fetch_add(stock.len() - before, Relaxed);
+        }
+        true
+    }
+
+    /// Frees the slots left in a stock.
+    pub fn take_back(&mut self, stock: &mut Stock) {
+        *self.in_use.get_mut() -= stock.len();
+        let next_lot = self.next_lot.get_mut();
+        for slot in stock.slots.drain(..).skip(stock.taken) {
+            *self.used[slot as usize / 64].get_mut() &= !(1 << (slot % 64));
+            *next_lot = (*next_lot).min(slot as usize / LOT);
+        }
+        stock.taken = 0;
+    }
+
+    /// Finds or creates one record. The stock must not be empty, nor the key.
+    #[inline(always)]
+    fn intern_at(
+        &self,
+        arena: &Arena<R>,
+        stock: &mut Stock,
+        shared: bool,
+        key: &R::Key,
+        probe: Probe,
+    ) -> Id {
+        let fresh = stock.slots[stock.taken];
+        // SAFETY: a slot in a stock belongs to that stock's thread, and nothing refers to it.
+        unsafe { arena.pages.at(fresh as usize).write(R::new(key)) };
+        let slot =
+            self.index.find_or_enter(probe, fresh, shared, |slot| arena.get(slot).key() == key);
+        stock.taken += usize::from(slot == fresh);
+        R::id(slot)
+    }
+
+    #[inline]
+    pub fn intern(&self, arena: &Arena<R>, stock: &mut Stock, shared: bool, key: &R::Key) -> Id {
+        if key == arena.get(0).key() {
+            return Id::EMPTY;
+        }
+        self.intern_at(arena, stock, shared, key, self.index.probe(R::hash(key)))
+    }
+
+    /// Finds or creates a record for each key. The stock must have a slot for each.
+    ///
+    /// Each pass starts the memory reads that the next one needs, and only the last has branches
+    /// that depend on the data.
+    pub fn intern_all(
+        &self,
+        arena: &Arena<R>,
+        stock: &mut Stock,
+        shared: bool,
+        keys: &[R::Key],
+        ids: &mut [Id],
+    ) {
+        let (mut probes, mut missed) = ([Probe::default(); BATCH], [0u8; BATCH]);
+        for (keys, ids) in keys.chunks(BATCH).zip(ids.chunks_mut(BATCH)) {
+            for (probe, key) in probes.iter_mut().zip(keys) {
+                *probe = self.index.probe(R::hash(key));
+            }
+            let ids = &mut ids[..keys.len()];
+            for (guess, &probe) in ids.iter_mut().zip(probes.iter()) {
+                guess.0 = self.index.guess(probe);
+                arena.prefetch(guess.0);
+            }
+            let mut misses = 0;
+            for (i, (id, key)) in ids.iter_mut().zip(keys).enumerate() {
+                missed[misses % BATCH] = i as u8;
+                misses += usize::from(arena.get(id.0).key() != key);
+                *id = R::id(id.0);
+            }
+            for &i in &missed[..misses] {
+                let i = usize::from(i);
+                ids[i] = if &keys[i] == arena.get(0).key() {
+                    Id::EMPTY
+                } else {
+                    self.intern_at(arena, stock, shared, &keys[i], probes[i])
+                };
+            }
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! Building trees from cells and from leaves.
+
+use super::{E, QUADRANTS, Tree, try_map};
+use crate::Result;
+use crate::kernel::Leaf;
+use crate::store::{Editor, Id, Quad};
+
+/// Cells sorted into the leaves of [`from_leaves`].
+pub(crate) struct Leaves(ahash::AHashMap<(i64, i64), Leaf>);
+
+impl FromIterator<(i64, i64)> for Leaves {
+    fn from_iter<I: IntoIterator<Item = (i64, i64)>>(cells: I) -> Self {
+        let mut leaves = ahash::AHashMap::<_, Leaf>::new();
+        for (x, y) in cells {
+            let y = i128::from(y) - 1;
+            let leaf = leaves.entry((x >> Leaf::LEVEL, (y >> Leaf::LEVEL) as i64)).or_default();
+            leaf.0[y as usize % Leaf::SIDE] |= 1 << (x as usize % Leaf::SIDE);
+        }
+        Self(leaves)
+    }
+}
+
+impl Leaves {
+    pub(crate) fn into_tree(self, editor: &mut Editor) -> Result<Tree> {
+        let placed = self.0.iter().map(|(&(i, j), leaf)| Ok((i, j, editor.leaf(leaf)?)));
+        let placed = placed.collect::<Result<_>>()?;
+        from_leaves(editor, placed)
+    }
+}
+
+pub(crate) fn from_cells(
+    editor: &mut Editor,
+    cells: impl IntoIterator<Item = (i64, i64)>,
+) -> Result<Tree> {
+    Leaves::from_iter(cells).into_tree(editor)
+}
+
+/// The tree of some leaves, each at a different (i, j), which puts its corner at (16 i, 16 j + 1).
+pub(crate) fn from_leaves(editor: &mut Editor, mut nodes: Vec<(i64, i64, Id)>) -> Result<Tree> {
+    nodes.retain(|node| !node.2.is_empty());
+    // In Z order, siblings are adjacent at every level.
+    nodes.sort_unstable_by(|a, b| {
+        let (x, y) = ((a.0 ^ b.0) as u64, (a.1 ^ b.1) as u64);
+        if x.leading_zeros() < y.leading_zeros() { a.0.cmp(&b.0) } else { a.1.cmp(&b.1) }
+    });
+    let mut level = Leaf::LEVEL;
+    let (mut quads, mut ids) = (Vec::<Quad>::new(), Vec::new());
+    while nodes.iter().any(|&(i, j, _)| i >> 1 != i || j >> 1 != j) {
+        for k in 0..nodes.len() {
+            let (i, j, id) = nodes[k];
+            let parent = (i >> 1, j >> 1, E);
+            if quads.is_empty() || nodes[quads.len() - 1] != parent {
+                nodes[quads.len()] = parent;
+                quads.push([E; 4]);
+            }
+            let last = quads.len() - 1;
+            quads[last][(i & 1 | (j & 1) << 1) as usize] = id;
+        }
+        nodes.truncate(quads.len());
+        editor.joins(&quads, &mut ids)?;
+        nodes.iter_mut().zip(ids.drain(..)).for_each(|(node, id)| node.2 = id);
+        quads.clear();
+        level += 1;
+    }
+    let mut children = [E; 4];
+    for (i, j, id) in nodes {
+        children[(i + 1 + 2 * (j + 1)) as usize] = id;
+    }
+    Tree { root: editor.join(children)?, level: level + 1 }.lowered(editor)
+}
+
+/// The tree whose leaf (i, j), placed as in [`from_leaves`], is `leaf(i, j)` for each i and j from
+/// `first` to `last`, and empty elsewhere.
+pub(crate) fn from_fn(
+    editor: &mut Editor,
+    first: (i64, i64),
+    last: (i64, i64),
+    leaf: impl FnMut(i64, i64) -> Result<Leaf>,
+) -> Result<Tree> {
+    let reach = [first.0, first.1, last.0, last.1].into_iter().fold(0, |all, i| all | i ^ i >> 63);
+    let height = i64::BITS - reach.leading_zeros();
+    let mut filling = Filling { editor, first, last, leaf };
+    let corner = |half: usize| (half as i64 - 1) << height;
+    let children = try_map(QUADRANTS, |(x, y)| filling.node(corner(x), corner(y), height))?;
+    Tree { root: editor.join(children)?, level: Leaf::LEVEL + height + 1 }.lowered(editor)
+}
+
+struct Filling<'a, 'store, F> {
+    editor: &'a mut Editor<'store>,
+    first: (i64, i64),
+    last: (i64, i64),
+    leaf: F,
+}
+
+impl<F: FnMut(i64, i64) -> Result<Leaf>> Filling<'_, '_, F> {
+    fn node(&mut self, i: i64, j: i64, height: u32) -> Result<Id> {
+        let (side, first, last) = (1 << height, self.first, self.last);
+        if i > last.0 || j > last.1 || i + side <= first.0 || j + side <= first.1 {
+            return Ok(E);
+        }
+        if height == 0 {
+            let leaf = (self.leaf)(i, j)?;
+            return self.editor.leaf(&leaf);
+        }
+        let children = try_map(QUADRANTS, |(x, y)| {
+            self.node(i + x as i64 * side / 2, j + y as i64 * side / 2, height - 1)
+        })?;
+        self.editor.join(children)
+    }
+}

@@ -1,0 +1,78 @@
+//! Comparing and copying trees between stores, where ids mean nothing.
+
+use super::{Tree, deep, try_map};
+use crate::Result;
+use crate::kernel::Leaf;
+use crate::store::{Editor, Id, Memo, Nodes};
+
+/// The output function of SplitMix64, by Steele, Lea and Flood, with Stafford's constants.
+pub(super) fn scramble(word: u64) -> u64 {
+    let word = word.wrapping_add(0x9e37_79b9_7f4a_7c15);
+    let word = (word ^ word >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let word = (word ^ word >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    word ^ word >> 31
+}
+
+/// A digest of the cells. Checkpoints hold it, so it may never change.
+pub(crate) fn fingerprint(nodes: &Nodes, tree: Tree) -> u128 {
+    fn digest(nodes: &Nodes, memo: &mut Memo<Id, [u64; 2]>, id: Id, level: u32) -> [u64; 2] {
+        if let Some(known) = if id.is_empty() { Some([0; 2]) } else { memo.get(&id) } {
+            return known;
+        }
+        let absorb = |[a, b]: [u64; 2], word: u64| [b ^ scramble(a ^ word), a.wrapping_add(word)];
+        let mut state = [level.into(), 0];
+        if level == Leaf::LEVEL {
+            return nodes.leaf(id).words().into_iter().chain([0, 0]).fold(state, absorb);
+        }
+        for child in nodes.children(id) {
+            state = digest(nodes, memo, child, level - 1).into_iter().fold(state, absorb);
+        }
+        memo.insert(id, [0, 0].into_iter().fold(state, absorb))
+    }
+    let [high, low] =
+        deep(tree.level, || digest(nodes, &mut Memo::new(nodes), tree.root, tree.level));
+    u128::from(high) << 64 | u128::from(low)
+}
+
+pub(crate) fn equal((here, a): (&Nodes, Tree), (there, b): (&Nodes, Tree)) -> bool {
+    fn same(stores: [&Nodes; 2], twins: &mut Memo<Id, Id>, [a, b]: [Id; 2], level: u32) -> bool {
+        if a.is_empty() || b.is_empty() {
+            return a == b;
+        }
+        if level == Leaf::LEVEL {
+            return stores[0].leaf(a) == stores[1].leaf(b);
+        }
+        if let Some(twin) = twins.get(&a) {
+            return twin == b;
+        }
+        twins.insert(a, b);
+        let mut pairs = stores[0].children(a).into_iter().zip(stores[1].children(b));
+        pairs.all(|(a, b)| same(stores, twins, [a, b], level - 1))
+    }
+    a.level == b.level
+        && deep(a.level, || same([here, there], &mut Memo::new(here), [a.root, b.root], a.level))
+}
+
+/// Another store's tree, in the editor's.
+pub(crate) fn copy(editor: &mut Editor, from: &Nodes, tree: Tree) -> Result<Tree> {
+    fn node(
+        editor: &mut Editor,
+        from: &Nodes,
+        memo: &mut Memo<Id, Id>,
+        id: Id,
+        level: u32,
+    ) -> Result<Id> {
+        if let Some(copied) = if id.is_empty() { Some(id) } else { memo.get(&id) } {
+            return Ok(copied);
+        }
+        if level == Leaf::LEVEL {
+            return editor.leaf(&from.leaf(id));
+        }
+        let children =
+            try_map(from.children(id), |child| node(editor, from, memo, child, level - 1))?;
+        Ok(memo.insert(id, editor.join(children)?))
+    }
+    let mut memo = Memo::new(editor.nodes());
+    let root = deep(tree.level, || node(editor, from, &mut memo, tree.root, tree.level))?;
+    Ok(Tree { root, ..tree })
+}

@@ -1,0 +1,62 @@
+//! Turning and reflecting.
+
+use super::{Tree, deep, place, try_map};
+use crate::kernel::Leaf;
+use crate::store::{Editor, Id, Memo};
+use crate::{Point, Result, Symmetry};
+
+pub(crate) fn transform(editor: &mut Editor, tree: Tree, symmetry: Symmetry) -> Result<Tree> {
+    if symmetry == Symmetry::Identity {
+        return Ok(tree);
+    }
+    let mut turning = Turning { memo: Memo::new(editor.nodes()), editor, symmetry };
+    let root = deep(tree.level, || turning.node(tree.root, tree.level))?;
+    let square = tree.square();
+    let first = symmetry.apply(&square.corner());
+    let last = symmetry.apply(&Point { x: square.right() - 1, y: square.bottom() - 1 });
+    place(editor, root, tree.level, &Point { x: first.x.min(last.x), y: first.y.min(last.y) })
+}
+
+/// Transforms nodes within their own squares.
+struct Turning<'a, 'store> {
+    editor: &'a mut Editor<'store>,
+    memo: Memo<Id, Id>,
+    symmetry: Symmetry,
+}
+
+impl Turning<'_, '_> {
+    fn node(&mut self, id: Id, level: u32) -> Result<Id> {
+        if let Some(turned) = if id.is_empty() { Some(id) } else { self.memo.get(&id) } {
+            return Ok(turned);
+        }
+        let turned = if level == Leaf::LEVEL {
+            self.leaf(id)?
+        } else {
+            let (swap, negate_x, negate_y) = self.symmetry.steps();
+            let mut old = self.editor.nodes().children(id);
+            if swap {
+                old.swap(1, 2);
+            }
+            let mirror = usize::from(negate_x) | usize::from(negate_y) << 1;
+            let children = try_map([0, 1, 2, 3], |i| self.node(old[i ^ mirror], level - 1))?;
+            self.editor.join(children)?
+        };
+        Ok(self.memo.insert(id, turned))
+    }
+
+    #[inline(never)]
+    fn leaf(&mut self, id: Id) -> Result<Id> {
+        let (swap, negate_x, negate_y) = self.symmetry.steps();
+        let mut leaf = self.editor.nodes().leaf(id);
+        if swap {
+            leaf = leaf.transposed();
+        }
+        if negate_x {
+            leaf.0 = leaf.0.map(u16::reverse_bits);
+        }
+        if negate_y {
+            leaf.0.reverse();
+        }
+        self.editor.leaf(&leaf)
+    }
+}

@@ -1,0 +1,76 @@
+//! Visiting a tree's cells and leaves.
+
+use std::iter;
+
+use num_bigint::BigInt;
+
+use super::crop::Edges;
+use super::{QUADRANTS, Tree};
+use crate::kernel::Leaf;
+use crate::store::Nodes;
+use crate::{Point, Rect};
+
+pub(crate) fn get(nodes: &Nodes, tree: Tree, point: &Point) -> bool {
+    let mut alive = false;
+    let cell = Rect::new(point.x.clone(), point.y.clone(), 1, 1);
+    for_each_leaf(nodes, tree, &cell, |x, y, leaf| alive = leaf.0[-y as usize] >> -x & 1 == 1);
+    alive
+}
+
+/// Visits each leaf that has live cells and meets `window`, whose sides are below 2^62. The leaf's
+/// corner is given relative to the window's.
+pub(crate) fn for_each_leaf(
+    nodes: &Nodes,
+    tree: Tree,
+    window: &Rect,
+    mut visit: impl FnMut(i64, i64, &Leaf),
+) {
+    let Some(edges) = Edges::new(tree, window) else { return };
+    // Positions wrap on the way down, and are right again by the time that they are small.
+    let wrapped = |offset: BigInt| i64::try_from(offset & BigInt::from(i64::MAX)).unwrap_or(0) << 1;
+    let corner = tree.corner();
+    let (x, y) = (wrapped(corner.x - &window.x), wrapped(corner.y - &window.y));
+    let mut stack = vec![(tree.root, tree.level, [true; 4], x, y)];
+    while let Some((id, level, cut, x, y)) = stack.pop() {
+        if level == Leaf::LEVEL {
+            visit(x >> 1, y >> 1, &nodes.leaf(id));
+            continue;
+        }
+        // Doubled, like the positions, so that a shift restores their sign.
+        let half = 1i64.checked_shl(level).unwrap_or(0);
+        for (child, (column, row)) in nodes.children(id).into_iter().zip(QUADRANTS).rev() {
+            if !child.is_empty()
+                && let Some(cut) = edges.descend(cut, level, (column, row))
+            {
+                let (x, y) =
+                    (x.wrapping_add(half * column as i64), y.wrapping_add(half * row as i64));
+                stack.push((child, level - 1, cut, x, y));
+            }
+        }
+    }
+}
+
+/// Every live cell, quadrant by quadrant.
+pub(crate) fn cells(nodes: &Nodes, tree: Tree) -> impl Iterator<Item = Point> {
+    let mut stack = vec![(tree.root, tree.level, tree.corner())];
+    let leaves = iter::from_fn(move || {
+        loop {
+            let (id, level, corner) = stack.pop()?;
+            if level == Leaf::LEVEL {
+                return Some((nodes.leaf(id), corner));
+            }
+            let offset = |half: usize| BigInt::from(half) << (level - 1);
+            for (child, (x, y)) in nodes.children(id).into_iter().zip(QUADRANTS).rev() {
+                if !child.is_empty() {
+                    let corner = Point { x: &corner.x + offset(x), y: &corner.y + offset(y) };
+                    stack.push((child, level - 1, corner));
+                }
+            }
+        }
+    });
+    leaves.flat_map(|(leaf, corner)| {
+        let all = (0..Leaf::SIDE * Leaf::SIDE).map(|i| (i % Leaf::SIDE, i / Leaf::SIDE));
+        all.filter(move |&(x, y)| leaf.0[y] >> x & 1 == 1)
+            .map(move |(x, y)| Point { x: &corner.x + x, y: &corner.y + y })
+    })
+}

@@ -1,0 +1,1 @@
+//! The extended Wechsler format, which is the body of an apgcode.
