@@ -1,1 +1,36 @@
-//! Pictures of patterns.
+//! Pictures of patterns: any viewport at any zoom, as an image file or as console text.
+//!
+//! A [`View`] says what to look at, a [`Rasterizer`] turns that into a [`Raster`] of shades, and a
+//! [`Theme`] colours them. Drawing creates no nodes and takes no lock, so it works while another
+//! thread advances a pattern in the same universe.
+//!
+//! ```
+//! use hashlife::render::{self, TextStyle, View, Zoom};
+//! use hashlife::{Rect, Universe};
+//!
+//! let glider = Universe::new()?.from_cells([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)])?;
+//! let view = View::new(&Rect::new(0, 0, 4, 3), Zoom::In(1))?;
+//! let mut text = Vec::new();
+//! render::draw(&glider, &view)?.write_text(TextStyle::Ascii, None, &mut text)?;
+//! assert_eq!(text, b".*..\n..*.\n***.\n");
+//! # Ok::<(), hashlife::Error>(())
+//! ```
+
+mod far;
+mod gif;
+mod image;
+mod near;
+mod raster;
+mod shade;
+mod text;
+mod theme;
+mod view;
+mod weights;
+
+pub use self::gif::GifWriter;
+pub use image::ImageFormat;
+pub use raster::{Raster, Rasterizer, draw};
+pub use shade::Shade;
+pub use text::{ColorDepth, Glyph, TextStyle};
+pub use theme::{Color, Theme};
+pub use view::{View, Zoom};

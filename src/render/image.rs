@@ -1,0 +1,161 @@
+//! Rasters as image files. Rows are magnified and coloured on their way to the encoder.
+
+use std::io::{self, Write};
+use std::time::Duration;
+
+use super::shade::FULL;
+use super::{GifWriter, Raster, Theme, Zoom};
+use crate::{Error, Result};
+
+/// A kind of image file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ImageFormat {
+    /// Binary PPM (P6).
+    Ppm,
+    /// PNG, with a palette.
+    Png,
+    /// GIF, of one frame. [`GifWriter`] writes many.
+    Gif,
+}
+
+impl ImageFormat {
+    /// The format for a file extension such as `png`, in either case.
+    pub fn from_extension(extension: &str) -> Option<Self> {
+        match extension.to_ascii_lowercase().as_str() {
+            "ppm" => Some(Self::Ppm),
+            "png" => Some(Self::Png),
+            "gif" => Some(Self::Gif),
+            _ => None,
+        }
+    }
+}
+
+/// Bytes handed to the writer at a time: enough to make system calls cheap, and to stay in cache.
+const CHUNK: usize = 256 << 10;
+
+/// Zoomed in, the palette is the background, a live cell, and the grid.
+const GRID_INDEX: u8 = 2;
+
+impl Raster {
+    /// Writes the picture as an image file.
+    pub fn write(&self, format: ImageFormat, theme: &Theme, mut out: impl Write) -> Result<()> {
+        match format {
+            ImageFormat::Ppm => self.write_ppm(theme, &mut out),
+            ImageFormat::Png => self.write_png(theme, &mut out),
+            ImageFormat::Gif => {
+                let mut gif = GifWriter::new(out, self, theme, Duration::ZERO)?;
+                gif.add(self)?;
+                gif.finish()
+            }
+        }
+    }
+
+    fn write_ppm(&self, theme: &Theme, out: &mut dyn Write) -> Result<()> {
+        let mut colors = [[0; 4]; 256];
+        for (padded, color) in colors.iter_mut().zip(self.palette(theme).chunks(3)) {
+            padded[..3].copy_from_slice(color);
+        }
+        write!(out, "P6\n{} {}\n255\n", self.width(), self.height())?;
+        let row_bytes = 3 * self.width() as usize;
+        let mut buffer = vec![0; CHUNK + row_bytes + 1];
+        let mut filled = 0;
+        self.for_each_row(theme, |row| {
+            color_row(row, &colors, &mut buffer[filled..=filled + row_bytes]);
+            filled += row_bytes;
+            if filled >= CHUNK {
+                out.write_all(&buffer[..std::mem::take(&mut filled)])?;
+            }
+            Ok(())
+        })?;
+        Ok(out.write_all(&buffer[..filled])?)
+    }
+
+    fn write_png(&self, theme: &Theme, out: &mut dyn Write) -> Result<()> {
+        let palette = self.palette(theme);
+        let packed = palette.len() <= 3 * 4;
+        let mut encoder = png::Encoder::new(out, self.width(), self.height());
+        encoder.set_color(png::ColorType::Indexed);
+        encoder.set_depth(if packed { png::BitDepth::Two } else { png::BitDepth::Eight });
+        encoder.set_palette(palette);
+        encoder.set_deflate_compression(png::DeflateCompression::Level(4));
+        encoder.set_filter(png::Filter::NoFilter);
+        let mut file = encoder.write_header().map_err(png_error)?;
+        let mut stream = file.stream_writer_with_size(CHUNK).map_err(png_error)?;
+        let mut bytes = Vec::new();
+        self.for_each_row(theme, |row| {
+            if !packed {
+                return stream.write_all(row);
+            }
+            bytes.clear();
+            bytes.extend(row.chunks(4).map(|pixels| {
+                pixels.iter().zip([6, 4, 2, 0]).fold(0, |byte, (index, at)| byte | index << at)
+            }));
+            stream.write_all(&bytes)
+        })?;
+        stream.finish().map_err(png_error)?;
+        file.finish().map_err(png_error)
+    }
+
+    /// The red, green and blue of each index that [`for_each_row`](Self::for_each_row) gives.
+    pub(super) fn palette(&self, theme: &Theme) -> Vec<u8> {
+        let colors: Vec<_> = match self.view.zoom() {
+            Zoom::In(side) => {
+                [theme.color(0), theme.color(FULL)].into_iter().chain(theme.grid(side)).collect()
+            }
+            Zoom::Out(_) => (0..=FULL).map(|shade| theme.color(shade)).collect(),
+        };
+        colors.into_iter().flat_map(|color| color.0).collect()
+    }
+
+    /// Gives each row of pixels, from the top, as indices into the palette.
+    pub(super) fn for_each_row(
+        &self,
+        theme: &Theme,
+        mut take: impl FnMut(&[u8]) -> io::Result<()>,
+    ) -> io::Result<()> {
+        let mut rows = self.dots.chunks(self.view.columns());
+        let Zoom::In(side) = self.view.zoom() else { return rows.try_for_each(take) };
+        let grid = theme.grid(side).is_some();
+        let (side, width) = (side as usize, self.width() as usize);
+        let line = vec![GRID_INDEX; width];
+        let mut pixels = line.clone();
+        let lit = side - usize::from(grid);
+        for (top, cells) in (0..).step_by(side).zip(rows) {
+            if side == 1 {
+                pixels.iter_mut().zip(cells).for_each(|(pixel, cell)| *pixel = cell & 1);
+            } else {
+                for (square, cell) in pixels.chunks_mut(side).zip(cells) {
+                    square.iter_mut().take(lit).for_each(|pixel| *pixel = cell & 1);
+                }
+            }
+            for y in 0..side.min(self.height() as usize - top) {
+                take(if y < lit { &pixels } else { &line })?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Stores four bytes a pixel, the last to be overwritten by the next, so `rgb` has one to spare.
+fn color_row(indices: &[u8], colors: &[[u8; 4]; 256], rgb: &mut [u8]) {
+    const GROUP: usize = 8;
+    let paint = |indices: &[u8], rgb: &mut [u8]| {
+        for (at, &index) in indices.iter().enumerate() {
+            rgb[3 * at..][..4].copy_from_slice(&colors[usize::from(index)]);
+        }
+    };
+    // Groups of a fixed size need one bounds check each.
+    let (groups, rest) = indices.as_chunks::<GROUP>();
+    for (at, group) in groups.iter().enumerate() {
+        paint(group, &mut rgb[3 * GROUP * at..][..=3 * GROUP]);
+    }
+    paint(rest, &mut rgb[3 * GROUP * groups.len()..]);
+}
+
+fn png_error(error: png::EncodingError) -> Error {
+    match error {
+        png::EncodingError::IoError(error) => error.into(),
+        other => io::Error::other(other).into(),
+    }
+}

@@ -1,0 +1,52 @@
+//! The curve from the density of a pixel's cells to its shade.
+
+/// How a pixel that covers many cells is lit. Either way, one live cell is enough to light it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Shade {
+    /// Brighter where more cells live. A shade depends on the pixel's own cells and on the zoom,
+    /// never on the rest of the picture, so animations do not flicker.
+    #[default]
+    Density,
+    /// Fully lit.
+    Any,
+}
+
+/// The shade of a live cell, and of the densest pixels.
+pub(super) const FULL: u8 = u8::MAX;
+
+/// Densities are looked up by a float's exponent and its first four bits: 16 steps an octave.
+const DROPPED_BITS: u32 = 19;
+const STEPS: usize = (1f32.to_bits() >> DROPPED_BITS) as usize + 1;
+
+/// The shade of every density at one zoom.
+pub(super) struct Curve([u8; STEPS]);
+
+impl Curve {
+    pub fn new(shade: Shade, dot_level: u32) -> Self {
+        let mut shades = [FULL; STEPS];
+        shades[0] = 0;
+        if shade == Shade::Density && dot_level > 0 {
+            for (step, shade) in (0u32..).zip(&mut shades).skip(1) {
+                let brightness = brightness(f32::from_bits(step << DROPPED_BITS), dot_level);
+                *shade = 1 + (brightness * f32::from(FULL - 1)).round() as u8;
+            }
+        }
+        Self(shades)
+    }
+
+    /// A `density` that is not zero must be at least `f32::MIN_POSITIVE`.
+    pub fn shade(&self, density: f32) -> u8 {
+        self.0[((density.to_bits() >> DROPPED_BITS) as usize).min(STEPS - 1)]
+    }
+}
+
+/// From 0 to 1. Its logarithmic part tells a lone glider from a stream and a stream from a field
+/// at any zoom, and its square root gives contrast within a field.
+fn brightness(density: f32, dot_level: u32) -> f32 {
+    // Small pixels can be full, but few large areas are denser than a fresh soup.
+    let densest = if dot_level == 1 { 0.75 } else { 0.5 };
+    let relative = (density / densest).min(1.0);
+    let octaves = (2 * dot_level).clamp(6, 40) as f32;
+    0.5 * (1.0 + relative.log2() / octaves).max(0.0) + 0.5 * relative.sqrt()
+}
