@@ -90,7 +90,7 @@ impl Rule {
     /// Whether turning a pattern commutes with running it. The grid is not considered.
     pub(crate) fn has_symmetry(&self, symmetry: Symmetry) -> bool {
         let table = self.0.table;
-        (0..=Table::FULL).all(|cells| table.next(cells) == table.next(table::turn(cells, symmetry)))
+        (0..=Table::FULL).all(|cells| table.next(cells) == table.next(Table::turn(cells, symmetry)))
     }
 
     /// Like `parse`, but takes `LifeHistory` and its kin too, and gives the rule beneath the marks.

@@ -45,14 +45,14 @@ impl Table {
     pub(super) fn with_inverted_output(self) -> Self {
         Self(self.0.map(|word| !word))
     }
-}
 
-/// The block `cells`, turned about its centre.
-pub(super) fn turn(cells: u16, symmetry: Symmetry) -> u16 {
-    let (swap, flip_x, flip_y) = symmetry.steps();
-    let place = |bit: u16| {
-        let (x, y) = if swap { (bit / 3, bit % 3) } else { (bit % 3, bit / 3) };
-        3 * if flip_y { 2 - y } else { y } + if flip_x { 2 - x } else { x }
-    };
-    (0..9).map(|bit| (cells >> bit & 1) << place(bit)).sum()
+    /// The block `cells`, turned about its centre.
+    pub(crate) fn turn(cells: u16, symmetry: Symmetry) -> u16 {
+        let (swap, flip_x, flip_y) = symmetry.steps();
+        let place = |bit: u16| {
+            let (x, y) = if swap { (bit / 3, bit % 3) } else { (bit % 3, bit / 3) };
+            3 * if flip_y { 2 - y } else { y } + if flip_x { 2 - x } else { x }
+        };
+        (0..9).map(|bit| (cells >> bit & 1) << place(bit)).sum()
+    }
 }
