@@ -1,0 +1,240 @@
+//! One square of the plane, built from the top down.
+//!
+//! Sixteen rows of words make a strip of leaves. Two strips of one level make a strip of the next,
+//! as in a binary counter, so at most one strip of each level is waiting. Rows and strips are both
+//! run-length encoded, and cost no more than the text that describes them.
+
+use crate::Result;
+use crate::kernel::Leaf;
+use crate::store::{Editor, Id, Reservation};
+
+/// The level of a sheet.
+pub(super) const LEVEL: u32 = 62;
+
+const ROWS: usize = 1 << Leaf::LEVEL;
+
+/// Nodes that are interned together.
+const BATCH: usize = 1024;
+
+/// The same item at every index in `start..end`.
+#[derive(Clone, Copy)]
+pub(super) struct Span<T> {
+    pub start: u64,
+    pub end: u64,
+    pub item: T,
+}
+
+fn append<T: PartialEq>(spans: &mut Vec<Span<T>>, span: Span<T>) {
+    match spans.last_mut() {
+        Some(last) if last.end == span.start && last.item == span.item => last.end = span.end,
+        _ => spans.push(span),
+    }
+}
+
+/// One row of nodes of one level.
+struct Strip {
+    row: u64,
+    nodes: Vec<Span<Id>>,
+}
+
+pub(super) struct Sheet {
+    /// The rows of the strip of leaves that is being written, in words of 64 cells.
+    rows: [Vec<Span<u64>>; ROWS],
+    strip_row: u64,
+    /// By level, the strip that waits for the one below it.
+    waiting: Vec<Option<Strip>>,
+    memory: Reservation,
+}
+
+impl Sheet {
+    pub fn new(editor: &Editor) -> Result<Self> {
+        let waiting = (0..=LEVEL).map(|_| None).collect();
+        let mut sheet = Self {
+            rows: Default::default(),
+            strip_row: 0,
+            waiting,
+            memory: editor.nodes().reserve(0)?,
+        };
+        sheet.account(0)?;
+        Ok(sheet)
+    }
+
+    /// Adds words to row `y`. They must come after all earlier ones, in reading order.
+    #[inline]
+    pub fn put(&mut self, editor: &mut Editor, y: u64, words: Span<u64>) -> Result<()> {
+        if y >> Leaf::LEVEL != self.strip_row {
+            self.close_strip(editor)?;
+            self.strip_row = y >> Leaf::LEVEL;
+        }
+        let row = y as usize % ROWS;
+        if self.rows[row].len() == self.rows[row].capacity() && self.rows[row].len() >= BATCH {
+            self.account(self.rows[row].len())?;
+        }
+        append(&mut self.rows[row], words);
+        Ok(())
+    }
+
+    /// The node of the whole sheet.
+    pub fn finish(mut self, editor: &mut Editor) -> Result<Id> {
+        self.close_strip(editor)?;
+        for level in Leaf::LEVEL..LEVEL {
+            if let Some(strip) = self.waiting[level as usize].take() {
+                let parents = join_alone(editor, &strip)?;
+                self.add(editor, level + 1, parents)?;
+            }
+        }
+        let whole = self.waiting[LEVEL as usize].take();
+        Ok(whole.map_or(Id::EMPTY, |strip| strip.nodes[0].item))
+    }
+
+    /// Counts the buffers against the cap, with `more` spans and what closing the strip will need.
+    fn account(&mut self, more: usize) -> Result<()> {
+        let words: usize = self.rows.iter().map(Vec::capacity).sum();
+        let longest = self.rows.iter().map(Vec::len).max().unwrap_or(0) + more;
+        let nodes: usize = self.waiting.iter().flatten().map(|strip| strip.nodes.capacity()).sum();
+        let spans = words + more + nodes + 8 * longest + self.waiting.len() * 2;
+        self.memory.resize((spans * size_of::<Span<u64>>()) as u64)
+    }
+
+    #[inline(never)]
+    fn close_strip(&mut self, editor: &mut Editor) -> Result<()> {
+        if self.rows.iter().all(Vec::is_empty) {
+            return Ok(());
+        }
+        self.account(0)?;
+        let nodes = leaves(editor, &self.rows)?;
+        self.rows.iter_mut().for_each(Vec::clear);
+        self.add(editor, Leaf::LEVEL, Strip { row: self.strip_row, nodes })
+    }
+
+    fn add(&mut self, editor: &mut Editor, mut level: u32, mut strip: Strip) -> Result<()> {
+        while let Some(above) = self.waiting[level as usize].take() {
+            strip = if above.row / 2 == strip.row / 2 {
+                Strip { row: strip.row / 2, nodes: join(editor, &above.nodes, &strip.nodes)? }
+            } else {
+                self.waiting[level as usize] = Some(strip);
+                join_alone(editor, &above)?
+            };
+            level += 1;
+        }
+        self.waiting[level as usize] = Some(strip);
+        Ok(())
+    }
+}
+
+/// Reads spans from left to right.
+struct Cursor<'a, T>(&'a [Span<T>]);
+
+impl<T: Copy> Cursor<'_, T> {
+    /// The item at `index`, and the first index at which that may change.
+    #[inline]
+    fn at(&mut self, index: u64) -> (Option<T>, u64) {
+        while let [span, rest @ ..] = self.0 {
+            if index < span.start {
+                return (None, span.start);
+            } else if index < span.end {
+                return (Some(span.item), span.end);
+            }
+            self.0 = rest;
+        }
+        (None, u64::MAX)
+    }
+}
+
+/// Gathers the nodes of a strip, and interns them a batch at a time.
+struct Batch<T, F> {
+    items: Vec<T>,
+    places: Vec<(u64, u64)>,
+    ids: Vec<Id>,
+    strip: Vec<Span<Id>>,
+    intern: F,
+}
+
+impl<T, F: FnMut(&[T], &mut Vec<Id>) -> Result<()>> Batch<T, F> {
+    fn new(intern: F) -> Self {
+        Self { items: Vec::new(), places: Vec::new(), ids: Vec::new(), strip: Vec::new(), intern }
+    }
+
+    #[inline]
+    fn push(&mut self, start: u64, end: u64, item: T) -> Result<()> {
+        self.items.push(item);
+        self.places.push((start, end));
+        if self.items.len() == BATCH { self.flush() } else { Ok(()) }
+    }
+
+    fn flush(&mut self) -> Result<()> {
+        self.ids.clear();
+        (self.intern)(&self.items, &mut self.ids)?;
+        for ((start, end), &item) in self.places.drain(..).zip(&self.ids) {
+            append(&mut self.strip, Span { start, end, item });
+        }
+        self.items.clear();
+        Ok(())
+    }
+
+    fn finish(mut self) -> Result<Vec<Span<Id>>> {
+        self.flush()?;
+        Ok(self.strip)
+    }
+}
+
+/// Cuts rows of words into leaves, four to a word.
+fn leaves(editor: &mut Editor, rows: &[Vec<Span<u64>>; ROWS]) -> Result<Vec<Span<Id>>> {
+    let mut batch = Batch::new(|leaves: &[Leaf], ids: &mut Vec<Id>| editor.leaves(leaves, ids));
+    let mut cursors = rows.each_ref().map(|row| Cursor(row));
+    let mut start = 0;
+    while start != u64::MAX {
+        let mut end = u64::MAX;
+        let words: [u64; ROWS] = std::array::from_fn(|y| {
+            let (word, until) = cursors[y].at(start);
+            end = end.min(until);
+            word.unwrap_or(0)
+        });
+        let any = words.iter().fold(0, |any, word| any | word);
+        let leaf = |quarter: u64| Leaf(words.map(|word| (word >> (16 * quarter)) as u16));
+        if end - start > 1 && words.iter().all(|&word| word == word.rotate_left(16)) {
+            if any != 0 {
+                batch.push(4 * start, 4 * end, leaf(0))?;
+            }
+        } else {
+            // Only solid words come in spans that are longer than their text.
+            for index in 4 * start..4 * end {
+                if (any >> (16 * (index % 4))) as u16 != 0 {
+                    batch.push(index, index + 1, leaf(index % 4))?;
+                }
+            }
+        }
+        start = end;
+    }
+    batch.finish()
+}
+
+/// The strip of parents of two strips, one on top of the other.
+fn join(editor: &mut Editor, north: &[Span<Id>], south: &[Span<Id>]) -> Result<Vec<Span<Id>>> {
+    let mut batch = Batch::new(|nodes: &[[Id; 4]], ids: &mut Vec<Id>| editor.joins(nodes, ids));
+    let (mut north, mut south) = (Cursor(north), Cursor(south));
+    let mut start = 0;
+    loop {
+        let ((nw, north_until), (sw, south_until)) = (north.at(2 * start), south.at(2 * start));
+        let until = north_until.min(south_until);
+        if until == u64::MAX {
+            return batch.finish();
+        }
+        let (end, ne, se) = if until / 2 > start {
+            (until / 2, nw, sw)
+        } else {
+            (start + 1, north.at(2 * start + 1).0, south.at(2 * start + 1).0)
+        };
+        let children = [nw, ne, sw, se].map(|child| child.unwrap_or(Id::EMPTY));
+        if children != [Id::EMPTY; 4] {
+            batch.push(start, end, children)?;
+        }
+        start = end;
+    }
+}
+
+fn join_alone(editor: &mut Editor, strip: &Strip) -> Result<Strip> {
+    let (north, south): (&[_], &[_]) =
+        if strip.row.is_multiple_of(2) { (&strip.nodes, &[]) } else { (&[], &strip.nodes) };
+    Ok(Strip { row: strip.row / 2, nodes: join(editor, north, south)? })
+}

@@ -1,0 +1,77 @@
+//! The classic patterns of `patterns/`, compiled in.
+
+/// A pattern that comes with the library.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Bundled {
+    /// A short name, such as `gosper-gun`.
+    pub name: &'static str,
+    /// What it is, in one line.
+    pub description: &'static str,
+    /// Its RLE, for [`parse`](super::parse).
+    pub text: &'static str,
+}
+
+/// The text of a file's first `#C` line, found when compiling.
+const fn description(mut text: &'static str) -> &'static str {
+    while !matches!(text.as_bytes(), [b'\n', b'#', b'C', b' ', ..]) {
+        text = text.split_at(1).1;
+    }
+    let (comment, mut length) = (text.split_at(4).1, 0);
+    while !matches!(comment.as_bytes()[length], b'\r' | b'\n') {
+        length += 1;
+    }
+    comment.split_at(length).0
+}
+
+macro_rules! bundle {
+    ($($name:literal),* $(,)?) => {
+        &[$({
+            let text = include_str!(concat!("../../patterns/", $name, ".rle"));
+            Bundled { name: $name, description: description(text), text }
+        }),*]
+    };
+}
+
+static BUNDLED: &[Bundled] = bundle![
+    "acorn",
+    "blinker",
+    "block",
+    "breeder",
+    "copperhead",
+    "cordership",
+    "diehard",
+    "galaxy",
+    "glider",
+    "gosper-gun",
+    "hwss",
+    "lidka",
+    "loafer",
+    "lwss",
+    "mwss",
+    "pentadecathlon",
+    "primer",
+    "puffer",
+    "puffer-train",
+    "pulsar",
+    "quasar",
+    "r-pentomino",
+    "replicator",
+    "simkin-gun",
+    "sir-robin",
+    "spacefiller",
+    "switch-engine",
+    "weekender",
+];
+
+/// Every bundled pattern, in order of name.
+pub fn bundled() -> &'static [Bundled] {
+    BUNDLED
+}
+
+/// The bundled pattern with this name, in any letter case, with or without `.rle`.
+pub fn find_bundled(name: &str) -> Option<&'static Bundled> {
+    let name = name.to_ascii_lowercase();
+    let name = name.strip_suffix(".rle").unwrap_or(&name);
+    BUNDLED.iter().find(|pattern| pattern.name == name)
+}

@@ -1,0 +1,149 @@
+//! The numbered nodes of a macrocell file.
+//!
+//! Nodes are not interned as they are read, which would wait for memory at every line. They are
+//! gathered in blocks, and each block is interned a level at a time.
+
+use super::{TILE_LEVEL, Tile};
+use crate::kernel::Leaf;
+use crate::store::{Editor, Id, Reservation};
+use crate::tree::{self, Tree};
+use crate::{BigInt, Point, Result};
+
+/// Lines in a block.
+const BLOCK: usize = 4096;
+
+/// A node whose children may not have their ids yet.
+#[derive(Clone, Copy)]
+struct Pending {
+    number: u32,
+    children: [u32; 4],
+}
+
+pub(super) struct Table<'e, 'u> {
+    editor: &'e mut Editor<'u>,
+    /// By node number. Number 0 is the empty node.
+    levels: Vec<u16>,
+    /// By node number: an index into `tiles` or into `ids`, whichever its level has.
+    slots: Vec<u32>,
+    tiles: Vec<Tile>,
+    ids: Vec<Id>,
+    /// By level, from the leaves up.
+    pending: Vec<Vec<Pending>>,
+    memory: Reservation,
+}
+
+impl<'e, 'u> Table<'e, 'u> {
+    pub fn new(editor: &'e mut Editor<'u>) -> Result<Self> {
+        let memory = editor.nodes().reserve(0)?;
+        let (levels, slots, tiles, ids) = (vec![0], vec![0], vec![0], vec![Id::EMPTY]);
+        Ok(Self { editor, levels, slots, tiles, ids, pending: Vec::new(), memory })
+    }
+
+    /// The number of the last node, or 0.
+    pub fn last(&self) -> usize {
+        self.levels.len() - 1
+    }
+
+    /// The level of a node, if it has been defined. The empty node has level 0.
+    #[inline]
+    pub fn level(&self, number: u32) -> Option<u32> {
+        self.levels.get(number as usize).map(|&level| level.into())
+    }
+
+    /// Whether the last node is larger than every other, as a root is.
+    pub fn ends_with_root(&self) -> bool {
+        self.levels.split_last().is_some_and(|(last, rest)| rest.iter().max() < Some(last))
+    }
+
+    #[inline]
+    pub fn add_tile(&mut self, level: u32, tile: Tile) -> Result<()> {
+        self.slots.push(self.tiles.len() as u32);
+        self.tiles.push(tile);
+        self.added(level)
+    }
+
+    /// Adds a node whose children are defined, and one level lower.
+    #[inline]
+    pub fn add_node(&mut self, level: u32, children: [u32; 4]) -> Result<()> {
+        if level <= TILE_LEVEL {
+            let [nw, ne, sw, se] = children.map(|child| self.tile(child));
+            let half = 1 << (level - 1);
+            return self.add_tile(level, nw | ne << half | (sw | se << half) << (8 * half));
+        }
+        let height = (level - Leaf::LEVEL) as usize;
+        if height >= self.pending.len() {
+            self.pending.resize_with(height + 1, Vec::new);
+        }
+        self.pending[height].push(Pending { number: self.slots.len() as u32, children });
+        self.slots.push(0);
+        self.added(level)
+    }
+
+    /// The tree of the last node.
+    pub fn finish(mut self) -> Result<Tree> {
+        self.intern()?;
+        let root = self.last();
+        let level = u32::from(self.levels[root]).max(1);
+        let node = if level <= TILE_LEVEL {
+            self.editor.leaf(&leaf([self.tile(root as u32), 0, 0, 0]))?
+        } else {
+            self.ids[self.slots[root] as usize]
+        };
+        let half = BigInt::from(1) << (level - 1);
+        let corner = Point { x: -&half, y: 1 - half };
+        tree::place(self.editor, node, level.max(Leaf::LEVEL), &corner)
+    }
+
+    #[inline]
+    fn tile(&self, number: u32) -> Tile {
+        self.tiles[self.slots[number as usize] as usize]
+    }
+
+    #[inline]
+    fn added(&mut self, level: u32) -> Result<()> {
+        self.levels.push(level as u16);
+        if self.levels.len().is_multiple_of(BLOCK) { self.intern() } else { Ok(()) }
+    }
+
+    #[inline(never)]
+    fn intern(&mut self) -> Result<()> {
+        if self.levels.len() > u32::MAX as usize - BLOCK {
+            return Err(crate::Error::Limit("a macrocell file may have 2^32 nodes at most".into()));
+        }
+        let tables = size_of_val(&*self.levels) + size_of_val(&*self.slots);
+        let nodes = size_of_val(&*self.tiles) + size_of_val(&*self.ids);
+        let block = self.levels.len().min(BLOCK) * 2 * size_of::<Leaf>();
+        self.memory.resize((tables + nodes + block) as u64)?;
+
+        let (mut joins, mut ids) = (Vec::new(), Vec::new());
+        for height in 0..self.pending.len() {
+            let pending = std::mem::take(&mut self.pending[height]);
+            ids.clear();
+            if pending.is_empty() {
+                continue;
+            } else if height == 0 {
+                let tiles = |node: &Pending| leaf(node.children.map(|child| self.tile(child)));
+                let leaves: Vec<Leaf> = pending.iter().map(tiles).collect();
+                self.editor.leaves(&leaves, &mut ids)?;
+            } else {
+                let id = |child: u32| self.ids[self.slots[child as usize] as usize];
+                joins.clear();
+                joins.extend(pending.iter().map(|node| node.children.map(id)));
+                self.editor.joins(&joins, &mut ids)?;
+            }
+            for (slot, node) in (self.ids.len() as u32..).zip(&pending) {
+                self.slots[node.number as usize] = slot;
+            }
+            self.ids.extend_from_slice(&ids);
+        }
+        Ok(())
+    }
+}
+
+fn leaf(tiles: [Tile; 4]) -> Leaf {
+    let tiles = tiles.map(Tile::to_le_bytes);
+    Leaf(std::array::from_fn(|y| {
+        let west = y / 8 * 2;
+        u16::from_le_bytes([tiles[west][y % 8], tiles[west + 1][y % 8]])
+    }))
+}

@@ -1,0 +1,115 @@
+//! What the letters of an RLE mean.
+//!
+//! There are two alphabets. With two states, `b` is dead and any other letter is alive. With more,
+//! `.` is state 0, `A` to `X` are 1 to 24, and `pA` onwards are higher. The rule says which is used.
+
+use crate::Result;
+use crate::format::input::WINDOW;
+use crate::format::reader::Reader;
+use crate::format::states::States;
+
+pub(super) struct Letters {
+    states: States,
+    /// Whether capitals are numbered states.
+    numbered: bool,
+    /// The symbols that have been met in the two-state alphabet.
+    met: Vec<u8>,
+}
+
+/// A symbol for a cell.
+pub(super) struct Symbol {
+    pub alive: bool,
+    pub length: usize,
+    /// Whether its first byte always means this.
+    pub fixed: bool,
+}
+
+impl Letters {
+    pub fn new(reader: &mut Reader, states: States) -> Result<Self> {
+        let numbered = match states {
+            States::History | States::Super => true,
+            States::Two if !reader.rule_is_given() => false,
+            // With no rule to trust, the cells themselves must tell.
+            States::Two | States::Any => {
+                let cells = reader.source.peek(WINDOW)?.iter().take(WINDOW);
+                cells.take_while(|&&byte| byte != b'!').any(|byte| b".A".contains(byte))
+            }
+        };
+        Ok(Self { states, numbered, met: Vec::new() })
+    }
+
+    /// The cell at the cursor, if there is one.
+    pub fn read(&mut self, reader: &mut Reader) -> Result<Option<Symbol>> {
+        let (first, second) = match *reader.source.peek(2)? {
+            [first, ref rest @ ..] => (first, rest.first().copied().unwrap_or(0)),
+            [] => return Ok(None),
+        };
+        let symbol = |alive| Ok(Some(Symbol { alive, length: 1, fixed: true }));
+        let state = match first {
+            b'b' | b'o' | b'*' => return symbol(first != b'b'),
+            b'.' | b'A'..=b'Z' | b'a'..=b'z' if !self.numbered => {
+                self.meet(first, reader)?;
+                return symbol(!b".B".contains(&first));
+            }
+            b'.' => 0,
+            b'O' if self.states == States::History => 1,
+            b'A'..=b'X' => first - b'A' + 1,
+            b'a'..=b'f' if self.states == States::History => first - b'a' + 1,
+            b'p'..=b'y' if (b'A'..=b'X').contains(&second) => {
+                let state = 24 * u64::from(first - b'o') + u64::from(second - b'@');
+                let alive = self.states.is_alive(state, reader)?;
+                return Ok(Some(Symbol { alive, length: 2, fixed: false }));
+            }
+            b'x' | b'y' | b'z' => return Ok(Some(Symbol { alive: true, length: 1, fixed: false })),
+            _ => return Ok(None),
+        };
+        symbol(self.states.is_alive(state.into(), reader)?)
+    }
+
+    /// Refuses a letter that shows the text to be something other than two-state cells.
+    fn meet(&mut self, letter: u8, reader: &mut Reader) -> Result<()> {
+        if self.met.contains(&letter) {
+            return Ok(());
+        }
+        self.met.push(letter);
+        let has = |letter| self.met.contains(&letter);
+        let higher_state = (b'B'..=b'X').any(|state| state != b'O' && has(state));
+        if is_unusual(letter) {
+            let line = reader.source.peek_line()?.unwrap_or_default();
+            let line = line.split(|&byte| byte == b'!').next().unwrap_or_default();
+            let other =
+                |&byte: &u8| byte != letter && (is_unusual(byte) || b"AaXxYyZz".contains(&byte));
+            let wordy =
+                line.iter().any(other) && !line.iter().any(|byte| b"$0123456789".contains(byte));
+            if wordy || self.met.iter().filter(|&&letter| is_unusual(letter)).count() > 3 {
+                return Err(reader
+                    .source
+                    .error("this is text, not cells, and no '!' comes before it"));
+            }
+        }
+        if has(b'A') && higher_state || has(b'.') && has(b'B') {
+            return Err(reader.source.error(
+                "the cells have more than two states, but the rule has two; \
+                 if they are LifeHistory, the header must say so",
+            ));
+        }
+        Ok(())
+    }
+
+    /// Tells the user how the letters were taken.
+    pub fn report(&self, reader: &mut Reader) -> Result<()> {
+        let others = self.met.iter().filter(|letter| !b".ABO".contains(letter));
+        let others: Vec<_> = others.map(|&letter| format!("'{}'", char::from(letter))).collect();
+        if !others.is_empty() {
+            reader.warn(format!("cells written as {} are read as alive", others.join(" or ")));
+        }
+        self.states.note_marks(reader)
+    }
+}
+
+/// Not one of the letters that programs write for cells.
+fn is_unusual(byte: u8) -> bool {
+    byte.is_ascii_alphabetic()
+        && !b"ABObo".contains(&byte)
+        && !b"xyz".contains(&byte.to_ascii_lowercase())
+}
