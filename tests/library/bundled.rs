@@ -105,7 +105,7 @@ fn guns_stay_and_add_a_glider_each_period() {
 
 #[test]
 fn puffers_leave_the_same_debris_each_period() {
-    for (name, period, advance) in
+    for (name, period, distance) in
         [("puffer", 128, 64u32), ("puffer-train", 140, 70), ("switch-engine", 288, 24)]
     {
         let mature = advance(&load(name), 6000);
@@ -113,7 +113,7 @@ fn puffers_leave_the_same_debris_each_period() {
         assert!(b > a && c - b == b - a, "{name}: {a}, {b}, {c}");
         let [before, later] = [0, period].map(|gens| advance(&mature, gens).bounds().unwrap());
         let growth = [later.width - before.width, later.height - before.height];
-        assert!(growth.iter().any(|cells| *cells >= advance.into()), "{name}");
+        assert!(growth.iter().any(|cells| *cells >= distance.into()), "{name}");
     }
     let engine = advance(&load("switch-engine"), 6000);
     assert_eq!(population(&engine, 288) - population(&engine, 0), 8 * 4);
