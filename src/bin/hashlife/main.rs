@@ -1,17 +1,30 @@
 //! The `hashlife` command. All printing, flags and signals live here, on the library's public API.
 #![allow(dead_code)]
 
+mod batch;
+mod checkpoint;
 mod cli;
 mod commands;
+mod console;
 mod context;
 mod exit;
 mod explore;
+mod flags;
+mod job;
+mod no_view;
+mod output;
+mod progress;
+mod report;
+mod save;
+mod signals;
+mod source;
+mod text;
 mod view;
 
 use clap::Parser;
 
 fn main() {
     let cli = cli::Cli::parse();
-    let outcome = cli.command.run(&context::Context);
-    std::process::exit(i32::from(outcome.is_err()))
+    let context = context::Context::new(cli.shared);
+    exit::finish(cli.command.run(&context))
 }

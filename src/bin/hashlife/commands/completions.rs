@@ -1,11 +1,30 @@
-//! `hashlife completions`.
+//! `hashlife completions`: a script that teaches a shell the commands and flags.
 
+use anyhow::Result;
+use clap::CommandFactory;
+use clap_complete::Shell;
+
+use crate::cli::Cli;
+use crate::console;
 use crate::context::Context;
 use crate::exit::Status;
 
+/// Print a completion script for a shell
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Examples:
+  hashlife completions bash > ~/.local/share/bash-completion/completions/hashlife
+  hashlife completions zsh > ~/.zfunc/_hashlife
+  hashlife completions fish > ~/.config/fish/completions/hashlife.fish")]
+pub struct Args {
+    /// The shell to write it for
+    #[arg(ignore_case = true)]
+    shell: Shell,
+}
 
-pub fn run(_: Args, _: &Context) -> anyhow::Result<Status> {
-    anyhow::bail!("completions is not built yet")
+pub fn run(args: Args, _: &Context) -> Result<Status> {
+    // Into memory first, since the generator panics when a write fails.
+    let mut script = Vec::new();
+    clap_complete::generate(args.shell, &mut Cli::command(), "hashlife", &mut script);
+    console::print(String::from_utf8(script)?)?;
+    Ok(Status::Done)
 }

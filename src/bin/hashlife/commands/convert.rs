@@ -1,11 +1,83 @@
-//! `hashlife convert`.
+//! `hashlife convert`: another format, a part, or another place.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use hashlife::{Pattern, Point, Rect, Rule, Symmetry};
 
 use crate::context::Context;
 use crate::exit::Status;
+use crate::no_view::ViewArgs;
+use crate::progress::Bar;
+use crate::save::{self, SaveArgs};
+use crate::{console, flags, text};
 
+/// Save a pattern in another format: cropped, then transformed, then shifted
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(mut_arg("output", |output| output.required(true)))]
+#[command(after_help = "Examples:
+  hashlife convert breeder -o breeder.mc.gz
+  hashlife convert xq4_153 -o - --format cells
+  hashlife convert gosper-gun --crop 0,0,18,9 --transform rot90 --shift 1e30,-5 -o part.rle")]
+pub struct Args {
+    /// A file, - for stdin, an apgcode or a bundled name
+    pattern: PathBuf,
 
-pub fn run(_: Args, _: &Context) -> anyhow::Result<Status> {
-    anyhow::bail!("convert is not built yet")
+    #[command(flatten)]
+    save: SaveArgs,
+
+    /// Keep only this rectangle: its top-left cell and its size
+    #[arg(long, value_name = "X,Y,W,H", value_parser = flags::rect, allow_hyphen_values = true)]
+    crop: Option<Rect>,
+
+    /// Turn clockwise, or reflect, about the cell (0, 0)
+    #[arg(long, value_name = "SYMMETRY", value_parser = flags::symmetry())]
+    transform: Option<Symmetry>,
+
+    /// Move right by X and down by Y
+    #[arg(long, value_name = "X,Y", value_parser = flags::point, allow_hyphen_values = true)]
+    shift: Option<Point>,
+}
+
+pub fn run(args: Args, context: &Context) -> Result<Status> {
+    let view = ViewArgs::default();
+    let outputs = args.save.check(&view, false)?;
+    let mut pattern = context.load(&args.pattern)?;
+    let bar = Bar::waiting("converting");
+    if let Some(rect) = &args.crop {
+        pattern = pattern.crop(rect)?;
+        if pattern.is_empty() {
+            console::note("no live cell is inside --crop");
+        }
+    }
+    if args.transform.is_some() || args.shift.is_some() {
+        pattern = moved(&pattern, args.transform, args.shift.as_ref())?;
+    }
+    drop(bar);
+    save::all(&pattern, &outputs, &view, context)?;
+    Ok(Status::Done)
+}
+
+fn moved(pattern: &Pattern, symmetry: Option<Symmetry>, shift: Option<&Point>) -> Result<Pattern> {
+    let rule = pattern.rule();
+    // On the open plane, so that the shift can bring back what the turn takes off a bounded grid.
+    let mut free = pattern.with_rule(Rule::life())?;
+    if let Some(symmetry) = symmetry {
+        if false {
+            let name = flags::symmetry_name(symmetry);
+            console::warn(format_args!(
+                "{rule} lacks the symmetry {name}: the result may evolve differently"
+            ));
+        }
+        free = free.transform(symmetry)?;
+    }
+    if let Some(shift) = shift {
+        free = free.shift(shift)?;
+    }
+    let moved = free.with_rule(rule.clone())?;
+    if !moved.same_cells(&free) {
+        let lost = text::count(free.population()? - moved.population()?, "cell");
+        console::warn(format_args!("dropped {lost} outside the grid of {rule}"));
+    }
+    Ok(moved)
 }

@@ -1,0 +1,94 @@
+//! The patterns of a batch, found one at a time and not yet parsed.
+
+use std::iter;
+use std::path::Path;
+
+use anyhow::{Context as _, Result};
+use hashlife::format::{self, Loaded};
+use hashlife::{Error, Universe};
+use serde_json::{Value, json};
+
+use super::BatchArgs;
+use crate::context::Context;
+use crate::source::{self, Source};
+use crate::{console, report};
+
+/// Where a pattern came from: an argument, and under `--each` the line that it starts on.
+pub struct Origin<'a> {
+    argument: &'a Path,
+    line: Option<u64>,
+}
+
+impl Origin<'_> {
+    pub fn name(&self) -> String {
+        let label = source::label(self.argument);
+        self.line.map(|line| format!("{label}:{line}")).unwrap_or(label)
+    }
+
+    pub fn json(&self) -> Value {
+        let line = self.line.map(|line| json!({ "line": line.to_string() }));
+        report::with_file(self.argument, line.unwrap_or_default())
+    }
+
+    pub fn warn(&self, warning: &str) {
+        console::warn(format_args!("{}: {warning}", self.name()));
+    }
+}
+
+pub enum Input<'a> {
+    Whole(Source<'a>),
+    Piece(Vec<u8>),
+}
+
+impl Input<'_> {
+    pub fn is_repeatable(&self) -> bool {
+        match self {
+            Self::Whole(source) => source.is_repeatable(),
+            Self::Piece(_) => true,
+        }
+    }
+
+    pub fn load(&self, origin: &Origin, universe: &Universe, context: &Context) -> Result<Loaded> {
+        let (rule, control) = (context.rule(), context.control());
+        let text = match self {
+            Self::Whole(source) => return source.load(universe, rule, control),
+            Self::Piece(text) => text,
+        };
+        let read = || {
+            let _text = universe.reserve(text.capacity() as u64)?;
+            format::read(universe, text.as_slice(), &source::read_options(rule), control)
+        };
+        let mut loaded = read();
+        if let (Err(Error::Parse { line: Some(line), .. }), Some(first)) =
+            (&mut loaded, origin.line)
+        {
+            *line += first - 1;
+            return loaded.with_context(|| source::label(origin.argument));
+        }
+        loaded.with_context(|| origin.name())
+    }
+}
+
+type Found<'a> = (Origin<'a>, Result<Input<'a>>);
+
+pub fn all(args: &BatchArgs) -> impl Iterator<Item = Found<'_>> {
+    args.patterns.iter().flat_map(|argument| within(argument, args.each))
+}
+
+fn within(argument: &Path, each: bool) -> Box<dyn Iterator<Item = Found<'_>> + '_> {
+    let only = |input| Box::new(iter::once((Origin { argument, line: None }, input)));
+    let source = match Source::find(argument) {
+        Ok(source) => source,
+        Err(error) => return only(Err(error)),
+    };
+    source.announce();
+    let reader = match if each { source.open() } else { Ok(None) } {
+        Ok(Some(reader)) => reader,
+        Ok(None) => return only(Ok(Input::Whole(source))),
+        Err(error) => return only(Err(error).context(source.name())),
+    };
+    Box::new(format::split(reader).map(move |piece| match piece {
+        Ok(piece) => (Origin { argument, line: Some(piece.line) }, Ok(Input::Piece(piece.text))),
+        Err(error) => (Origin { argument, line: None }, Err(error).context(source.name())),
+    }))
+}

@@ -1,0 +1,163 @@
+//! Commands that take many patterns: on every core, streaming, and in input order.
+
+mod inputs;
+mod ordered;
+mod shares;
+
+use std::path::PathBuf;
+
+use anyhow::{Context as _, Result};
+use hashlife::format::{Format, Loaded};
+use hashlife::{Pattern, Universe};
+use serde_json::{Value, json};
+
+use self::inputs::{Input, Origin};
+use self::shares::Shares;
+use crate::context::Context;
+use crate::exit::{self, Status};
+use crate::progress::Bar;
+use crate::{console, report, text};
+
+#[derive(clap::Args)]
+pub struct BatchArgs {
+    /// Files, - for stdin, apgcodes or bundled names
+    #[arg(value_name = "PATTERN", required = true)]
+    pub patterns: Vec<PathBuf>,
+
+    /// Each file holds many RLEs or apgcodes, as search programs print them
+    #[arg(long)]
+    pub each: bool,
+
+    /// Print one JSON object for each pattern
+    #[arg(long)]
+    pub json: bool,
+}
+
+impl BatchArgs {
+    pub fn is_single(&self) -> bool {
+        self.patterns.len() == 1 && !self.each
+    }
+}
+
+/// One pattern of a batch.
+pub struct Item {
+    pub pattern: Pattern,
+    pub format: Format,
+    /// Its file, with the line under `--each`. Safe to print.
+    pub name: String,
+}
+
+/// What a command has to say about one pattern.
+pub struct Report {
+    body: Body,
+    status: Status,
+}
+
+enum Body {
+    Json(Value),
+    Text(String),
+}
+
+impl Report {
+    /// An object, to which the file's name will be added.
+    pub fn json(object: Value) -> Self {
+        Self { body: Body::Json(object), status: Status::Done }
+    }
+
+    /// Whole lines.
+    pub fn text(lines: String) -> Self {
+        Self { body: Body::Text(lines), status: Status::Done }
+    }
+
+    /// Marks the answer as no.
+    pub fn no(self) -> Self {
+        Self { status: Status::No, ..self }
+    }
+}
+
+/// A pattern that has been dealt with, and waits for its turn to be printed.
+struct Outcome<'a> {
+    origin: Origin<'a>,
+    warnings: Vec<String>,
+    report: Result<Report>,
+}
+
+/// Reports on every pattern, and carries on past bad ones.
+///
+/// A single pattern is examined on this thread, in the context's universe.
+pub fn run(
+    args: &BatchArgs,
+    context: &Context,
+    examine: impl Fn(&Item) -> Result<Report> + Sync,
+) -> Result<Status> {
+    if args.is_single() {
+        let (origin, input) = inputs::all(args).next().context("there is no pattern")?;
+        let attempt = |input: Input| {
+            let bar = input.is_repeatable().then(|| Bar::waiting("loading"));
+            let loaded = input.load(&origin, context.universe()?, context)?;
+            drop(bar);
+            loaded.warnings.iter().for_each(|warning| origin.warn(warning));
+            examine(&item(loaded, &origin))
+        };
+        let report = input.and_then(attempt);
+        return print(Outcome { origin, warnings: Vec::new(), report }, args.json);
+    }
+
+    let total = (!args.each).then_some(args.patterns.len());
+    let shares = Shares::new(context, total);
+    let work = |(origin, input): (_, Result<Input>)| {
+        let mut warnings = Vec::new();
+        let report = input.and_then(|input| {
+            shares.lend(input.is_repeatable(), |universe: &Universe| {
+                let loaded = input.load(&origin, universe, context)?;
+                warnings.clone_from(&loaded.warnings);
+                examine(&item(loaded, &origin)).with_context(|| origin.name())
+            })
+        });
+        Outcome { origin, warnings, report }
+    };
+    let mut bar = Some(Bar::counting("patterns", total.map(|total| total as u64)));
+    let mut status = Status::Done;
+    ordered::map(
+        || inputs::all(args),
+        shares.count(),
+        work,
+        |outcome| {
+            bar.iter().for_each(Bar::inc);
+            match print(outcome, args.json) {
+                Ok(printed) => status = status.max(printed),
+                Err(error) => {
+                    // The workers may be deep in a pattern or blocked on stdin, so they are not joined.
+                    bar = None;
+                    exit::finish(Err(error))
+                }
+            }
+        },
+    )?;
+    Ok(status)
+}
+
+fn item(loaded: Loaded, origin: &Origin) -> Item {
+    Item { pattern: loaded.pattern, format: loaded.format, name: origin.name() }
+}
+
+fn print(Outcome { origin, warnings, report }: Outcome, json: bool) -> Result<Status> {
+    warnings.iter().for_each(|warning| origin.warn(warning));
+    let report = match report {
+        Ok(report) => report,
+        Err(error) if exit::is_final(&error) => return Err(error),
+        Err(error) => {
+            console::error(&error);
+            if !json {
+                return Ok(Status::Failed);
+            }
+            let body = Body::Json(json!({ "error": console::explain(&error) }));
+            Report { body, status: Status::Failed }
+        }
+    };
+    console::print(match report.body {
+        Body::Json(object) => text::json_line(&report::joined(origin.json(), object)),
+        Body::Text(lines) => lines,
+    })?;
+    Ok(report.status)
+}

@@ -1,0 +1,169 @@
+//! Parsers for the values of flags, and the `--gens` and `--to` pair.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use hashlife::{BigInt, BigUint, Pattern, Point, Rect, Symmetry, format};
+use num_traits::{Signed, Zero};
+
+use crate::text;
+
+const MAX_THREADS: u64 = 1024;
+
+#[derive(clap::Args)]
+#[group(id = "target", multiple = false)]
+pub struct TargetArgs {
+    /// Advance by N generations: 1000, 1e9, 2^100
+    #[arg(short, long, value_name = "N", value_parser = count, allow_negative_numbers = true)]
+    #[arg(alias = "generations")]
+    gens: Option<BigUint>,
+
+    /// Advance to generation N
+    #[arg(long, value_name = "N", value_parser = count, allow_negative_numbers = true)]
+    to: Option<BigUint>,
+}
+
+impl TargetArgs {
+    pub fn is_given(&self) -> bool {
+        self.gens.is_some() || self.to.is_some()
+    }
+
+    /// How many generations `pattern` is to advance.
+    pub fn generations(&self, pattern: &Pattern) -> Result<BigUint> {
+        let Some(to) = &self.to else { return Ok(self.gens.clone().unwrap_or_default()) };
+        ensure!(
+            to >= pattern.generation(),
+            "--to {} is in the past: the pattern is at generation {}",
+            text::short(to),
+            text::short(pattern.generation())
+        );
+        Ok(to - pattern.generation())
+    }
+}
+
+pub fn count(text: &str) -> Result<BigUint> {
+    Ok(format::parse_count(text)?)
+}
+
+pub fn positive(text: &str) -> Result<BigUint> {
+    let count = count(text)?;
+    ensure!(!count.is_zero(), "it must be at least 1");
+    Ok(count)
+}
+
+/// A count that fits in 64 bits.
+pub fn small(text: &str) -> Result<u64> {
+    count(text)?.try_into().ok().context("it must be below 2^64")
+}
+
+pub fn threads(text: &str) -> Result<usize> {
+    let threads = small(text)?;
+    ensure!((1..=MAX_THREADS).contains(&threads), "it must be from 1 to {MAX_THREADS}");
+    Ok(threads as usize)
+}
+
+/// Splits `1.5G` into 1.5 and `g`.
+fn quantity(text: &str) -> Option<(f64, String)> {
+    let number = text.trim_end_matches(char::is_alphabetic);
+    let unit = text[number.len()..].to_ascii_lowercase();
+    let number = number.trim();
+    let value = match format::parse_count(number) {
+        Ok(count) => u64::try_from(count).ok()? as f64,
+        Err(_) => number.parse().ok().filter(|value: &f64| value.is_finite() && *value >= 0.0)?,
+    };
+    Some((value, unit))
+}
+
+/// Bytes, from `64M`, `1.5G` or `4GiB`. The units are powers of 1024.
+pub fn size(text: &str) -> Result<u64> {
+    const HINT: &str = "write a size such as 64M or 4G";
+    let (value, unit) = quantity(text).context(HINT)?;
+    let exponent = match unit.as_str() {
+        "" | "b" => 0,
+        "k" | "kb" | "kib" => 10,
+        "m" | "mb" | "mib" => 20,
+        "g" | "gb" | "gib" => 30,
+        "t" | "tb" | "tib" => 40,
+        _ => bail!(HINT),
+    };
+    let bytes = value * 2f64.powi(exponent);
+    ensure!(bytes >= 2f64.powi(20), "it must be at least 1M; {HINT}");
+    ensure!(bytes <= 2f64.powi(60), "it is more than any machine has; {HINT}");
+    Ok(bytes as u64)
+}
+
+/// A time, from `100ms`, `30s`, `10m`, `2h` or `1d`.
+pub fn duration(text: &str) -> Result<Duration> {
+    const HINT: &str = "write a time such as 100ms, 30s, 10m or 2h";
+    let (value, unit) = quantity(text).context(HINT)?;
+    let seconds = match unit.as_str() {
+        "ms" => 1e-3,
+        "s" | "sec" => 1.0,
+        "m" | "min" => 60.0,
+        "h" => 3600.0,
+        "d" => 86400.0,
+        _ => bail!(HINT),
+    };
+    Duration::try_from_secs_f64(value * seconds).ok().context(HINT)
+}
+
+fn list<const N: usize>(text: &str, shape: &str) -> Result<[BigInt; N]> {
+    let list = format::parse_list(text)?;
+    list.try_into().ok().with_context(|| format!("write {N} numbers, as {shape}"))
+}
+
+pub fn point(text: &str) -> Result<Point> {
+    let [x, y] = list(text, "X,Y")?;
+    Ok(Point { x, y })
+}
+
+pub fn rect(text: &str) -> Result<Rect> {
+    let [x, y, width, height] = list(text, "X,Y,W,H")?;
+    ensure!(width.is_positive() && height.is_positive(), "W and H must be at least 1");
+    Ok(Rect::new(x, y, width, height))
+}
+
+/// The name of a symmetry on the command line and in reports.
+pub fn symmetry_name(symmetry: Symmetry) -> &'static str {
+    match symmetry {
+        Symmetry::Identity => "identity",
+        Symmetry::Rot90 => "rot90",
+        Symmetry::Rot180 => "rot180",
+        Symmetry::Rot270 => "rot270",
+        Symmetry::FlipX => "flip-x",
+        Symmetry::FlipY => "flip-y",
+        Symmetry::Transpose => "transpose",
+        Symmetry::AntiTranspose => "anti-transpose",
+    }
+}
+
+pub fn symmetry() -> impl TypedValueParser<Value = Symmetry> {
+    PossibleValuesParser::new(Symmetry::ALL.map(symmetry_name)).try_map(|name| {
+        let mut all = Symmetry::ALL.into_iter();
+        all.find(|&symmetry| symmetry_name(symmetry) == name).context("it is no symmetry")
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sizes() {
+        let good = ["64M", "64mb", "64 MiB", "0.0625G", "65,536k", "2^26"];
+        assert_eq!(good.map(|text| size(text).unwrap()), [64 << 20; 6]);
+        for bad in ["", "M", "64", "0M", "-1G", "4X", "infG", "nan", "1e30G", "é"] {
+            assert!(size(bad).is_err(), "{bad}");
+        }
+    }
+
+    #[test]
+    fn durations() {
+        let good = ["100ms", "30s", "1.5m", "2h"].map(|text| duration(text).unwrap().as_millis());
+        assert_eq!(good, [100, 30_000, 90_000, 7_200_000]);
+        for bad in ["", "10", "s", "-1s", "1e300h", "soon"] {
+            assert!(duration(bad).is_err(), "{bad}");
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! Numbers, sizes and users' own words, as people read them.
+
+use std::fmt::{Display, Write};
+use std::time::Duration;
+
+use hashlife::Rect;
+use serde_json::Value;
+
+/// Whether a terminal would act on `c`, or reorder the text around it.
+fn is_hazard(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// `text` on one line, with its control characters spelled out.
+pub fn safe(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for c in text.chars() {
+        match c {
+            '\t' => safe.push(' '),
+            c if is_hazard(c) => safe.extend(c.escape_default()),
+            c => safe.push(c),
+        }
+    }
+    safe
+}
+
+/// A line of JSON that is safe to show: JSON itself lets some control characters through.
+pub fn json_line(value: &Value) -> String {
+    let mut line = String::new();
+    for c in value.to_string().chars() {
+        if is_hazard(c) {
+            let _ = write!(line, "\\u{:04x}", u32::from(c));
+        } else {
+            line.push(c);
+        }
+    }
+    line + "\n"
+}
+
+fn sign_and_digits(number: &str) -> (&str, &str) {
+    number.split_at(usize::from(number.starts_with('-')))
+}
+
+/// An integer with every digit: `1,234,567`.
+pub fn grouped(integer: impl Display) -> String {
+    let number = integer.to_string();
+    let (sign, digits) = sign_and_digits(&number);
+    let mut grouped = sign.to_owned();
+    for (index, digit) in digits.chars().enumerate() {
+        if index > 0 && (digits.len() - index).is_multiple_of(3) {
+            grouped.push(',');
+        }
+        grouped.push(digit);
+    }
+    grouped
+}
+
+/// An integer in little room: past 15 digits, only the first four, as in `1.302e15`.
+pub fn short(integer: impl Display) -> String {
+    within(15, integer)
+}
+
+/// An integer in full if it has at most `most_digits`, which is 4 or more; else as `1.302e15`.
+pub fn within(most_digits: usize, integer: impl Display) -> String {
+    let number = integer.to_string();
+    let (sign, digits) = sign_and_digits(&number);
+    if digits.len() <= most_digits {
+        return grouped(&number);
+    }
+    format!("{sign}{}.{}e{}", &digits[..1], &digits[1..4], digits.len() - 1)
+}
+
+/// `1 cell`, `1,200 cells`.
+pub fn count(integer: impl Display, noun: &str) -> String {
+    let number = grouped(integer);
+    let plural = if number == "1" { "" } else { "s" };
+    format!("{number} {noun}{plural}")
+}
+
+/// `3 x 3 at (1, 1)`. Coordinates are not grouped, since a comma separates them.
+pub fn place(rect: &Rect) -> String {
+    format!("{} x {} at ({}, {})", grouped(&rect.width), grouped(&rect.height), rect.x, rect.y)
+}
+
+pub fn bytes(bytes: u64) -> String {
+    indicatif::HumanBytes(bytes).to_string()
+}
+
+/// A time, to about three digits.
+pub fn duration(time: Duration) -> String {
+    match time.as_secs() {
+        0 => format!("{:.1} ms", time.as_secs_f64() * 1e3),
+        1..60 => format!("{:.2} s", time.as_secs_f64()),
+        seconds @ 60..3600 => format!("{} min {} s", seconds / 60, seconds % 60),
+        seconds => format!("{} h {} min", seconds / 3600, seconds / 60 % 60),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_are_grouped_or_shortened() {
+        assert_eq!(
+            [0, 999, 1000, -100, -123456].map(grouped),
+            ["0", "999", "1,000", "-100", "-123,456"]
+        );
+        assert_eq!(short(999_999_999_999_999_i64), "999,999,999,999,999");
+        assert_eq!(short(-1_302_084_180_212_404_i64), "-1.302e15");
+        assert_eq!([1, 1200].map(|n| count(n, "cell")), ["1 cell", "1,200 cells"]);
+    }
+
+    #[test]
+    fn control_characters_are_spelled_out() {
+        let text = "é\x1b[2J\u{9b}\u{202e}\n";
+        assert_eq!(safe(text), r"é\u{1b}[2J\u{9b}\u{202e}\n");
+        let line = json_line(&text.into());
+        assert!(!line.trim_end().contains(is_hazard));
+        assert_eq!(serde_json::from_str::<Value>(&line).unwrap(), text);
+    }
+}
