@@ -1,10 +1,11 @@
 //! An empty folder to run the binary in, and checks of what it printed.
 #![allow(dead_code)]
 
-use std::fs;
+use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output};
-use std::time::Duration;
+use std::process::{Child, Command, Output, Stdio};
+use std::time::{Duration, Instant};
+use std::{env, fs, thread};
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -21,6 +22,14 @@ pub struct Sandbox(TempDir);
 impl Sandbox {
     pub fn new() -> Self {
         Self(TempDir::new().unwrap())
+    }
+
+    /// One that holds `glider.rle` and `chaos.rle`.
+    pub fn stocked() -> Self {
+        let sandbox = Self::new();
+        sandbox.write("glider.rle", GLIDER);
+        sandbox.write("chaos.rle", CHAOS);
+        sandbox
     }
 
     pub fn root(&self) -> &Path {
@@ -57,6 +66,22 @@ impl Sandbox {
         let mut command = Command::new(BINARY);
         command.current_dir(self.root()).args(line.split_whitespace());
         command
+    }
+
+    /// Bash, with the binary on its path.
+    pub fn bash(&self) -> Command {
+        let folder = Path::new(BINARY).parent().unwrap();
+        let inherited = env::var_os("PATH").unwrap_or_default();
+        let path =
+            [self.root().into(), folder.into()].into_iter().chain(env::split_paths(&inherited));
+        let mut command = Command::new("bash");
+        command.current_dir(self.root()).env("PATH", env::join_paths(path).unwrap());
+        command
+    }
+
+    pub fn shell(&self, script: &str) -> Outcome {
+        let mut command = assert_cmd::Command::from_std(self.bash());
+        command.args(["-o", "pipefail", "-c", script]).timeout(PATIENCE).output().unwrap().into()
     }
 
     pub fn run(&self, line: &str) -> Outcome {
@@ -116,5 +141,65 @@ impl Outcome {
 
     pub fn json_lines(&self) -> Vec<Value> {
         self.text().lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+}
+
+/// Seeds turns this into a chaos that grows for ever, so a long run of it never ends.
+pub const CHAOS: &str = "x = 5, y = 4, rule = B2/S\n2o$3bo$bo2bo$o!\n";
+
+/// Polls until `condition` holds.
+#[track_caller]
+pub fn wait_until(mut condition: impl FnMut() -> bool) {
+    let began = Instant::now();
+    while !condition() {
+        assert!(began.elapsed() < PATIENCE, "it never happened");
+        thread::sleep(Duration::from_millis(5));
+    }
+}
+
+/// A process that runs beside the test, and is killed if the test ends first.
+pub struct Running(pub Child);
+
+impl Running {
+    /// Starts `command` with pipes for its three streams.
+    pub fn start(mut command: Command) -> Self {
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        Self(command.spawn().unwrap())
+    }
+
+    /// Waits for a line of stdout. It reads no further.
+    pub fn line(&mut self) -> String {
+        let (stdout, mut line) = (self.0.stdout.as_mut().unwrap(), Vec::new());
+        while line.last() != Some(&b'\n') {
+            let mut byte = [0];
+            stdout.read_exact(&mut byte).unwrap();
+            line.extend(byte);
+        }
+        String::from_utf8(line).unwrap()
+    }
+
+    #[cfg(unix)]
+    pub fn signal(&self, signal: rustix::process::Signal) {
+        rustix::process::kill_process(rustix::process::Pid::from_child(&self.0), signal).unwrap();
+    }
+
+    /// Waits for the exit, and only then reads what is left in the pipes.
+    pub fn finish(mut self) -> Outcome {
+        wait_until(|| self.0.try_wait().unwrap().is_some());
+        let (mut stdout, mut stderr) = (Vec::new(), Vec::new());
+        if let Some(pipe) = &mut self.0.stdout {
+            pipe.read_to_end(&mut stdout).unwrap();
+        }
+        if let Some(pipe) = &mut self.0.stderr {
+            pipe.read_to_end(&mut stderr).unwrap();
+        }
+        Output { status: self.0.wait().unwrap(), stdout, stderr }.into()
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
     }
 }

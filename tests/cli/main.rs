@@ -19,4 +19,5 @@ mod outputs;
 mod plot;
 mod render;
 mod run;
+mod signals;
 mod soup;

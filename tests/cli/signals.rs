@@ -1,0 +1,99 @@
+//! Stopping the real process, and going on.
+#![cfg(unix)]
+
+use std::fs::{self, Permissions};
+use std::io::Write;
+use std::os::unix::fs::PermissionsExt;
+
+use rustix::process::Signal;
+
+use crate::common::{Running, Sandbox, wait_until};
+
+const OFTEN: &str = "--checkpoint-every 20ms";
+
+/// The generation in `state.mc`, or 0 while there is no such file.
+fn saved(sandbox: &Sandbox) -> u64 {
+    if !sandbox.path("state.mc").exists() {
+        return 0;
+    }
+    sandbox.json("info state.mc")["generation"].as_str().unwrap().parse().unwrap()
+}
+
+#[test]
+fn a_stopped_or_killed_run_carries_on_to_the_same_cells() {
+    let sandbox = Sandbox::stocked();
+    for (signal, status) in
+        [(Signal::INT, Some(130)), (Signal::TERM, Some(143)), (Signal::KILL, None)]
+    {
+        let before = saved(&sandbox);
+        let line = format!("run chaos.rle --gens 1e9 --checkpoint state.mc {OFTEN}");
+        let run = Running::start(sandbox.command(&line));
+        wait_until(|| saved(&sandbox) > before);
+        run.signal(signal);
+        let outcome = run.finish();
+        assert_eq!(outcome.status, status);
+        let told = format!("stopped at generation {} which is saved", saved(&sandbox));
+        assert_eq!(
+            outcome.stderr.replace(',', "").contains(&told),
+            status.is_some(),
+            "{outcome:?}"
+        );
+    }
+    let (reached, target) = (saved(&sandbox), saved(&sandbox) + 10);
+    let report =
+        sandbox.json(&format!("run chaos.rle --to {target} --checkpoint state.mc -o a.mc"));
+    assert_eq!(report["resumed_from"], reached.to_string());
+    sandbox.ok(&format!("run chaos.rle --to {target} -o b.mc"));
+    sandbox.ok("diff a.mc b.mc");
+    assert_eq!(sandbox.list("."), ["a.mc", "b.mc", "chaos.rle", "glider.rle", "state.mc"]);
+}
+
+#[test]
+fn a_signal_ends_a_wait_for_stdin() {
+    let sandbox = Sandbox::new();
+    for (signal, status) in [(Signal::INT, 130), (Signal::TERM, 143)] {
+        let mut info = Running::start(sandbox.command("info --each -"));
+        info.0.stdin.as_mut().unwrap().write_all(b"xs4_33\n").unwrap();
+        info.line();
+        info.signal(signal);
+        info.finish().expect(status);
+    }
+}
+
+#[test]
+fn a_run_that_is_blocked_on_a_pipe_is_still_saved() {
+    let sandbox = Sandbox::stocked();
+    // The one picture is larger than a pipe holds.
+    let picture = "-o - --format ppm --viewport 0,0,1000,1000 --zoom 1";
+    let line = format!("run glider.rle --gens 1e9 --every 4 --checkpoint state.mc {picture}");
+    let mut run = Running::start(sandbox.command(&line));
+    run.line();
+    run.signal(Signal::TERM);
+    run.finish().expect(143).says("stopped at generation 0, which is saved in state.mc");
+    assert_eq!(sandbox.json("run glider.rle --gens 4 --checkpoint state.mc")["resumed_from"], "0");
+}
+
+#[test]
+fn the_slurm_job_requeues_itself_only_at_the_time_limit() {
+    let sandbox = Sandbox::stocked();
+    sandbox.write("job.sh", include_str!("../../docs/slurm-job.sh"));
+    sandbox.write("scontrol", "#!/bin/sh\necho \"$@\" >> scontrol.log\n");
+    fs::set_permissions(sandbox.path("scontrol"), Permissions::from_mode(0o755)).unwrap();
+    let submit = |target: &str| {
+        let mut bash = sandbox.bash();
+        bash.args(["job.sh", "chaos.rle", target, "state"]).args(OFTEN.split(' '));
+        bash.env("SLURM_JOB_ID", "77");
+        Running::start(bash)
+    };
+    for (signal, status) in [(Signal::USR1, 0), (Signal::TERM, 143)] {
+        let before = saved(&sandbox);
+        let job = submit("1e9");
+        wait_until(|| saved(&sandbox) > before);
+        job.signal(signal);
+        job.finish().expect(status).says("saved in state.mc");
+    }
+    let reached = saved(&sandbox);
+    submit(&(reached + 1).to_string()).finish().expect(0);
+    assert!(sandbox.text("state.json").contains(&format!("\"resumed_from\":\"{reached}\"")));
+    assert_eq!(sandbox.text("scontrol.log"), "requeue 77\n");
+}
