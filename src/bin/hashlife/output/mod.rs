@@ -26,6 +26,7 @@ pub struct Output {
     kind: String,
     gzip: bool,
     is_stdout: bool,
+    sync: bool,
 }
 
 impl Output {
@@ -45,7 +46,8 @@ impl Output {
             return Err(usage(format!("--format {kind} is not one of {}", choices())));
         }
 
-        let mut output = Self { path: path.into(), kind: String::new(), gzip, is_stdout: false };
+        let mut output =
+            Self { path: path.into(), kind: String::new(), gzip, is_stdout: false, sync: true };
         let place = Place::of(&output.numbered(0).path).with_context(|| output.failure())?;
         output.is_stdout = matches!(place, Place::Stdout);
         output.kind = match (extension.filter(|kind| known(kind)), format, &place) {
@@ -99,9 +101,15 @@ impl Output {
         output
     }
 
+    /// The output without the wait for the disk, for frames by the hundred. A file is still whole
+    /// or absent after a kill or a full disk, but perhaps not after a power cut.
+    pub fn unsynced(self) -> Self {
+        Self { sync: false, ..self }
+    }
+
     /// Opens the output. A file takes its place only when it is committed.
     pub fn create(&self) -> Result<Pending> {
-        let open = || Pending::open(Place::of(&self.path)?, self.gzip, self.failure());
+        let open = || Pending::open(Place::of(&self.path)?, self);
         open().with_context(|| self.failure())
     }
 

@@ -9,6 +9,7 @@ use anyhow::{Context, Result};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
+use super::Output;
 use super::place::{Place, folder_of};
 use crate::{progress, signals};
 
@@ -34,11 +35,12 @@ pub fn discard_unfinished() -> impl Sized {
 /// A buffered output. If it is a file, dropping it leaves the old one as it was.
 pub struct Pending {
     writer: BufWriter<Encoder>,
+    sync: bool,
     failure: String,
 }
 
 impl Pending {
-    pub(super) fn open(place: Place, gzip: bool, failure: String) -> io::Result<Self> {
+    pub(super) fn open(place: Place, output: &Output) -> io::Result<Self> {
         let sink = match place {
             Place::Stdout => Sink::Stdout,
             Place::Stream(path) => Sink::Stream(OpenOptions::new().append(true).open(path)?),
@@ -47,12 +49,16 @@ impl Pending {
                 Sink::File(Temporary::beside(&path)?, path)
             }
         };
-        let encoder = match gzip {
+        let encoder = match output.gzip {
             // Higher levels take several times as long over patterns, for a few percent.
             true => Encoder::Gzip(Box::new(GzEncoder::new(sink, Compression::new(3)))),
             false => Encoder::Plain(sink),
         };
-        Ok(Self { writer: BufWriter::with_capacity(BUFFER, encoder), failure })
+        Ok(Self {
+            writer: BufWriter::with_capacity(BUFFER, encoder),
+            sync: output.sync,
+            failure: output.failure(),
+        })
     }
 
     /// Flushes the output, and puts a file in its place.
@@ -64,7 +70,7 @@ impl Pending {
             };
             sink.flush()?;
             match sink {
-                Sink::File(temporary, path) => temporary.replace(&path),
+                Sink::File(temporary, path) => temporary.replace(&path, self.sync),
                 Sink::Stdout | Sink::Stream(_) => Ok(()),
             }
         };
@@ -163,8 +169,10 @@ impl Temporary {
         Ok(Self { file, path })
     }
 
-    fn replace(self, target: &Path) -> io::Result<()> {
-        self.file.sync_all()?;
+    fn replace(self, target: &Path, sync: bool) -> io::Result<()> {
+        if sync {
+            self.file.sync_all()?;
+        }
         fs::rename(&self.path, target)
     }
 }
