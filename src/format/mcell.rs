@@ -81,7 +81,9 @@ fn read_settings(reader: &mut Reader) -> Result<Settings> {
                 continue;
             }
             _ => {
-                return Err(reader.source.line_error("every line of an MCell file begins with '#'"));
+                return Err(reader
+                    .source
+                    .line_error("every line of an MCell file begins with '#'"));
             }
         }
         reader.source.skip_line()?;

@@ -5,8 +5,9 @@ use std::io::{self, Write};
 use std::ops::Range;
 use std::time::Duration;
 
+use super::image::palette;
 use super::{Raster, Theme, View};
-use crate::{Error, Reservation, Result};
+use crate::{Error, Reservation, Result, Universe};
 
 /// GIF counts time in hundredths of a second.
 const TICK: Duration = Duration::from_millis(10);
@@ -32,18 +33,24 @@ pub struct GifWriter<W: Write> {
 }
 
 impl<W: Write> GifWriter<W> {
-    /// Begins a GIF for frames of the size and zoom of `model`, which is not itself added.
-    /// Each is shown for `frame_time`, but for no less than 20 ms.
-    pub fn new(out: W, model: &Raster, theme: &Theme, frame_time: Duration) -> Result<Self> {
-        let pixels = model.width() as usize * model.height() as usize;
-        let _reservation = model.universe.reserve(BYTES_PER_PIXEL * pixels as u64)?;
-        let (width, height) = (model.width() as u16, model.height() as u16);
-        let mut encoder =
-            gif::Encoder::new(out, width, height, &model.palette(theme)).map_err(gif_error)?;
+    /// Begins a GIF for frames of the size and zoom of `view`. Each is shown for `frame_time`, but
+    /// for no less than 20 ms. The buffers count against the memory cap of `universe`.
+    pub fn new(
+        out: W,
+        universe: &Universe,
+        view: &View,
+        theme: &Theme,
+        frame_time: Duration,
+    ) -> Result<Self> {
+        let pixels = view.width() as usize * view.height() as usize;
+        let _reservation = universe.reserve(BYTES_PER_PIXEL * pixels as u64)?;
+        let (width, height) = (view.width() as u16, view.height() as u16);
+        let mut encoder = gif::Encoder::new(out, width, height, &palette(view.zoom(), theme))
+            .map_err(gif_error)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(gif_error)?;
         Ok(Self {
             encoder,
-            view: model.view.clone(),
+            view: view.clone(),
             theme: theme.clone(),
             frame_time: frame_time.clamp(SHORTEST_FRAME, TICK * u16::MAX.into()),
             owed: Duration::ZERO,

@@ -44,7 +44,8 @@ impl Raster {
             ImageFormat::Ppm => self.write_ppm(theme, &mut out),
             ImageFormat::Png => self.write_png(theme, &mut out),
             ImageFormat::Gif => {
-                let mut gif = GifWriter::new(out, self, theme, Duration::ZERO)?;
+                let mut gif =
+                    GifWriter::new(out, &self.universe, &self.view, theme, Duration::ZERO)?;
                 gif.add(self)?;
                 gif.finish()
             }
@@ -53,7 +54,7 @@ impl Raster {
 
     fn write_ppm(&self, theme: &Theme, out: &mut dyn Write) -> Result<()> {
         let mut colors = [[0; 4]; 256];
-        for (padded, color) in colors.iter_mut().zip(self.palette(theme).chunks(3)) {
+        for (padded, color) in colors.iter_mut().zip(palette(self.view.zoom(), theme).chunks(3)) {
             padded[..3].copy_from_slice(color);
         }
         write!(out, "P6\n{} {}\n255\n", self.width(), self.height())?;
@@ -72,7 +73,7 @@ impl Raster {
     }
 
     fn write_png(&self, theme: &Theme, out: &mut dyn Write) -> Result<()> {
-        let palette = self.palette(theme);
+        let palette = palette(self.view.zoom(), theme);
         let packed = palette.len() <= 3 * 4;
         let mut encoder = png::Encoder::new(out, self.width(), self.height());
         encoder.set_color(png::ColorType::Indexed);
@@ -95,17 +96,6 @@ impl Raster {
         })?;
         stream.finish().map_err(png_error)?;
         file.finish().map_err(png_error)
-    }
-
-    /// The red, green and blue of each index that [`for_each_row`](Self::for_each_row) gives.
-    pub(super) fn palette(&self, theme: &Theme) -> Vec<u8> {
-        let colors: Vec<_> = match self.view.zoom() {
-            Zoom::In(side) => {
-                [theme.color(0), theme.color(FULL)].into_iter().chain(theme.grid(side)).collect()
-            }
-            Zoom::Out(_) => (0..=FULL).map(|shade| theme.color(shade)).collect(),
-        };
-        colors.into_iter().flat_map(|color| color.0).collect()
     }
 
     /// Gives each row of pixels, from the top, as indices into the palette.
@@ -135,6 +125,17 @@ impl Raster {
         }
         Ok(())
     }
+}
+
+/// The red, green and blue of each index that [`Raster::for_each_row`] gives.
+pub(super) fn palette(zoom: Zoom, theme: &Theme) -> Vec<u8> {
+    let colors: Vec<_> = match zoom {
+        Zoom::In(side) => {
+            [theme.color(0), theme.color(FULL)].into_iter().chain(theme.grid(side)).collect()
+        }
+        Zoom::Out(_) => (0..=FULL).map(|shade| theme.color(shade)).collect(),
+    };
+    colors.into_iter().flat_map(|color| color.0).collect()
 }
 
 /// Stores four bytes a pixel, the last to be overwritten by the next, so `rgb` has one to spare.

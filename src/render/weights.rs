@@ -17,8 +17,8 @@ use crate::{Pattern, Point, Reservation, Result, tree};
 /// A part that holds a cell weighs at least `f32::MIN_POSITIVE`, so emptiness is exact.
 pub(super) type Weights = [f32; 4];
 
-/// The table is built anew to grow, so both copies are counted, each with its spare slots.
-const BYTES_PER_ENTRY: u64 = 2 * (size_of::<(Id, Weights)>() as u64 + 1);
+/// A slot has a control byte, and one slot in eight stays free.
+const BYTES_PER_ENTRY: u64 = (size_of::<(Id, Weights)>() as u64 + 1) * 8 / 7;
 const FIRST_CAPACITY: usize = 896;
 
 /// When memory is short, nodes up to this level may be measured again rather than remembered.
@@ -106,8 +106,11 @@ impl Memo {
         let entries = self.known.len();
         if entries == self.known.capacity() {
             let capacity = (2 * entries).max(FIRST_CAPACITY);
-            match self.reservation.resize(capacity as u64 * BYTES_PER_ENTRY) {
-                Ok(()) => self.known.reserve(capacity - entries),
+            match self.pattern.universe().reserve(capacity as u64 * BYTES_PER_ENTRY) {
+                Ok(larger) => {
+                    self.known.reserve(capacity - entries);
+                    self.reservation = larger;
+                }
                 Err(error) if self.lowest > MAX_FORGOTTEN_LEVEL => return Err(error),
                 Err(_) => {
                     self.known.clear();

@@ -216,7 +216,7 @@ fn a_gif_plays_its_frames_at_the_rate_asked() {
     });
     let (theme, mut file) = (Theme::default(), Vec::new());
     let mut gif =
-        GifWriter::new(&mut file, &rasters[0], &theme, Duration::from_millis(35)).unwrap();
+        GifWriter::new(&mut file, &universe(), &view, &theme, Duration::from_millis(35)).unwrap();
     rasters.iter().for_each(|raster| gif.add(raster).unwrap());
     let other = View::new(&Rect::new(0, 0, 5, 5), Zoom::In(3)).unwrap();
     assert!(matches!(gif.add(&render::draw(&glider(), &other).unwrap()), Err(Error::Invalid(_))));

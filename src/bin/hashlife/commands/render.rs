@@ -1,11 +1,62 @@
 //! `hashlife render`.
 
+use std::path::PathBuf;
+
+use anyhow::Result;
+
 use crate::context::Context;
 use crate::exit::Status;
+use crate::flags::TargetArgs;
+use crate::output::Output;
+use crate::progress::Bar;
+use crate::view::{Medium, PICTURE_KINDS, ViewArgs};
 
+/// Draw a pattern, in the terminal or as an image
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Examples:
+  hashlife render gosper-gun --gens 100
+  hashlife render breeder --gens 1e9 -o breeder.png
+  hashlife render breeder --gens 5000 --viewport 0,0,480,270 --zoom 4 --theme paper -o detail.png")]
+pub struct Args {
+    /// A file, - for stdin, an apgcode or a bundled pattern
+    pattern: PathBuf,
 
-pub fn run(_: Args, _: &Context) -> anyhow::Result<Status> {
-    anyhow::bail!("render is not built yet")
+    #[command(flatten)]
+    target: TargetArgs,
+
+    /// Save as .png, .ppm, .gif or .txt, or - for stdout; may be repeated [default: print text]
+    #[arg(short, long, value_name = "FILE")]
+    output: Vec<PathBuf>,
+
+    /// The kind of picture, where no extension says: png, ppm, gif or txt
+    #[arg(long, value_name = "KIND", requires = "output")]
+    format: Option<String>,
+
+    #[command(flatten)]
+    view: ViewArgs,
+}
+
+pub fn run(args: Args, context: &Context) -> Result<Status> {
+    let mut outputs = Vec::new();
+    for path in &args.output {
+        let output = Output::new(path, args.format.as_deref(), PICTURE_KINDS)?;
+        args.view.check(Medium::of(&output)?)?;
+        outputs.push(output);
+    }
+    if outputs.is_empty() {
+        args.view.check(Medium::Console)?;
+    }
+
+    let start = context.load(&args.pattern)?;
+    let pattern = context.advance(&start, args.target.generations(&start)?)?;
+    drop(start);
+
+    let _bar = Bar::waiting("drawing");
+    if outputs.is_empty() {
+        args.view.show(&pattern, context)?;
+    }
+    for output in &outputs {
+        args.view.save(&pattern, output, context)?;
+    }
+    Ok(Status::Done)
 }

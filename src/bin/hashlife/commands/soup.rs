@@ -1,11 +1,97 @@
 //! `hashlife soup`.
 
+use std::hash::{BuildHasher, RandomState};
+use std::path::PathBuf;
+
+use anyhow::Result;
+use hashlife::{Metadata, Pattern, Point, Rule};
+
 use crate::context::Context;
-use crate::exit::Status;
+use crate::exit::{Status, usage};
+use crate::output::{Output, PATTERN_KINDS};
+use crate::progress::Bar;
+use crate::view::{self, Medium, PICTURE_KINDS, ViewArgs};
+use crate::{console, flags};
 
+/// Make a rectangle of random cells
+///
+/// A size, a density and a seed give the same cells on every machine and in every release. The
+/// top-left cell is (0, 0), but on a bounded grid the soup is centred.
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Examples:
+  hashlife soup 16x16 --seed 7 | hashlife census -
+  hashlife soup 1920x1080 --density 0.35 -o soup.mc
+  hashlife soup 40x20 --rule B3/S23:T40,20 | hashlife animate - --frames 500")]
+pub struct Args {
+    /// Width and height, in cells
+    #[arg(value_name = "WxH", value_parser = view::dimensions)]
+    size: (u64, u64),
 
-pub fn run(_: Args, _: &Context) -> anyhow::Result<Status> {
-    anyhow::bail!("soup is not built yet")
+    /// The chance that a cell is alive, from 0 to 1, or as a percentage
+    #[arg(long, value_name = "P", default_value = "0.5", value_parser = density)]
+    density: f64,
+
+    /// A number below 2^64 [default: a random one, recorded in the file]
+    #[arg(long, value_name = "N", value_parser = flags::small)]
+    seed: Option<u64>,
+
+    /// Save as a pattern or a picture, by extension; may be repeated [default: RLE on stdout]
+    #[arg(short, long, value_name = "FILE", default_value = "-", hide_default_value = true)]
+    output: Vec<PathBuf>,
+
+    /// The kind of file, where no extension says: rle, mc, cells, lif, png, ppm, gif or txt
+    #[arg(long, value_name = "KIND")]
+    format: Option<String>,
+}
+
+pub fn run(args: Args, context: &Context) -> Result<Status> {
+    let kinds = [PATTERN_KINDS, PICTURE_KINDS].concat();
+    let outputs = args.output.iter().map(|path| Output::new(path, args.format.as_deref(), &kinds));
+    let outputs = outputs.collect::<Result<Vec<_>>>()?;
+    let rule = context.rule().cloned().unwrap_or_default();
+    let corner = corner(args.size, &rule)?;
+    let seed = args.seed.unwrap_or_else(|| RandomState::new().hash_one(()));
+    if args.seed.is_none() {
+        console::note(format!("chose --seed {seed}"));
+    }
+
+    let _bar = Bar::waiting("making the soup");
+    let (width, height) = args.size;
+    let soup = context.universe()?.soup(width, height, args.density, seed, context.control())?;
+    let soup = recorded(&soup.shift(&corner)?.with_rule(rule)?, &args, seed);
+    for output in &outputs {
+        match Medium::from_extension(output.kind()) {
+            Some(_) => ViewArgs::default().save(&soup, output, context)?,
+            None => output.save(&soup, context.control())?,
+        }
+    }
+    Ok(Status::Done)
+}
+
+/// Where the soup's top-left cell goes. A bounded grid is centred on the origin.
+fn corner((width, height): (u64, u64), rule: &Rule) -> Result<Point> {
+    let Some(grid) = rule.grid() else { return Ok(Point::default()) };
+    let fits = |side, room: u32| room == 0 || side <= u64::from(room);
+    if !fits(width, grid.width()) || !fits(height, grid.height()) {
+        return Err(usage(format!("a soup of {width}x{height} does not fit the grid of {rule}")));
+    }
+    Ok(Point::new(-i128::from(width / 2), -i128::from(height / 2)))
+}
+
+/// The soup, with a comment that says how to make it again.
+fn recorded(soup: &Pattern, args: &Args, seed: u64) -> Pattern {
+    let Args { size: (width, height), density, .. } = args;
+    let mut command = format!("hashlife soup {width}x{height} --density {density} --seed {seed}");
+    if !soup.rule().is_life() {
+        command += &format!(" --rule '{}'", soup.rule());
+    }
+    let mut metadata = Metadata::default();
+    metadata.comments.push(command);
+    soup.with_metadata(metadata)
+}
+
+fn density(text: &str) -> Result<f64, &'static str> {
+    let (number, whole) = text.strip_suffix('%').map_or((text, 1.0), |percent| (percent, 100.0));
+    let density = number.parse::<f64>().ok().map(|number| number / whole);
+    density.filter(|density| (0.0..=1.0).contains(density)).ok_or("give 0 to 1, or 0% to 100%")
 }
