@@ -13,6 +13,7 @@ use std::str::FromStr;
 use std::sync::{Arc, LazyLock};
 
 pub(crate) use fold::Motion;
+pub(crate) use grid::Edges;
 pub use grid::{Grid, Topology};
 pub(crate) use neighbourhood::Neighbourhood;
 pub(crate) use table::Table;
@@ -88,7 +89,7 @@ impl Rule {
     }
 
     /// Whether turning a pattern commutes with running it. The grid is not considered.
-    pub(crate) fn has_symmetry(&self, symmetry: Symmetry) -> bool {
+    pub fn has_symmetry(&self, symmetry: Symmetry) -> bool {
         let table = self.0.table;
         (0..=Table::FULL).all(|cells| table.next(cells) == table.next(Table::turn(cells, symmetry)))
     }
