@@ -1,0 +1,96 @@
+//! Explaining all the cells of one generation as bodies that never disturb one another.
+
+use super::bodies::{Body, Catalogue};
+use super::boxes::Boxes;
+use super::encounters::{self, TOUCH};
+use super::sets::Sets;
+use crate::analysis::cells::{self, Area, Cell};
+use crate::analysis::orbit::Budget;
+use crate::{Control, Result};
+
+/// The work that a survey may do. It grows with the run, so that surveys that fail cost no more than the run
+/// does, and an object of long period is found in the end.
+pub(super) fn budget(population: u64, time: u64, is_last: bool) -> Budget {
+    let at_least = if is_last { 1 << 20 } else { 0 };
+    Budget(8 * population + (8 * time).clamp(at_least, 1 << 24))
+}
+
+/// Cells that are tried together, and their body once they have been seen to return.
+struct Group {
+    cells: Vec<Cell>,
+    body: Option<Body>,
+}
+
+/// The bodies that the sorted `cells` are for ever after, if that can be proved within `budget`.
+///
+/// Groups begin as clusters of touching cells. One that does not return alone, such as half a pentadecathlon,
+/// takes in its neighbours from ever further away and is run for ever longer. Bodies that will collide, such
+/// as the glider and a reflector of a loop, are tried as one group too.
+pub(super) fn explain(
+    cells: Vec<Cell>,
+    catalogue: &mut Catalogue,
+    budget: &mut Budget,
+    control: &Control,
+) -> Result<Option<Vec<Body>>> {
+    let mut touching = Sets::new(cells.len());
+    cells::for_each_pair(&cells, &cells, TOUCH, |a, b| touching.join(a, b));
+    let mut groups: Vec<_> =
+        touching.gather(cells).into_iter().map(|cells| Group { cells, body: None }).collect();
+
+    let (mut reach, mut longest) = (TOUCH, 8);
+    while budget.spend(longest) {
+        for group in groups.iter_mut().filter(|group| group.body.is_none()) {
+            control.check()?;
+            group.body = catalogue.body(&group.cells, longest, budget)?;
+            if budget.0 == 0 {
+                return Ok(None);
+            }
+        }
+
+        let mut together = Sets::new(groups.len());
+        if let Some(bodies) =
+            groups.iter().map(|group| group.body.clone()).collect::<Option<Vec<_>>>()
+        {
+            let clashes =
+                encounters::clashes(&bodies, 0..=i128::MAX, catalogue.physics(), budget, control)?;
+            let Some(clashes) = clashes else { return Ok(None) };
+            if clashes.is_empty() {
+                return Ok(Some(bodies));
+            }
+            for clash in clashes {
+                let cells: usize = clash.bodies.iter().map(|&body| groups[body].cells.len()).sum();
+                if clash.time > i128::from(budget.0) / cells as i128 {
+                    return Ok(None);
+                }
+                clash.bodies.iter().for_each(|&body| together.join(body, clash.bodies[0]));
+            }
+        } else {
+            reach *= 2;
+            longest = 16 * reach as usize;
+            let boxes =
+                Boxes::new(groups.iter().map(|group| Area::around(&group.cells)).enumerate());
+            for (index, group) in
+                groups.iter().enumerate().filter(|(_, group)| group.body.is_none())
+            {
+                let area = Area::around(&group.cells);
+                boxes.search(
+                    |other| area.is_within(reach, other),
+                    |other| together.join(index, other),
+                );
+            }
+        }
+        groups = together.gather(groups).into_iter().map(merge).collect();
+    }
+    Ok(None)
+}
+
+fn merge(groups: Vec<Group>) -> Group {
+    <[Group; 1]>::try_from(groups).map_or_else(
+        |groups| {
+            let mut cells: Vec<Cell> = groups.into_iter().flat_map(|group| group.cells).collect();
+            cells.sort_unstable();
+            Group { cells, body: None }
+        },
+        |[group]| group,
+    )
+}

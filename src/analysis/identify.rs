@@ -1,0 +1,210 @@
+//! The search for a pattern's period, and for the generation at which it begins.
+//!
+//! Periods up to n take about 2√n looks, not n. The first m generations are noted one by one, and the rest
+//! is crossed in jumps of m: a periodic pattern must then land on one of the noted phases. A note only
+//! suggests a period, which [`displacement`] then proves.
+
+use ahash::AHashMap;
+use num_bigint::BigUint;
+
+use super::cycle::{Cycle, displacement, is_free_move};
+use crate::{Control, Pattern, Point, Result};
+
+/// The first round looks this far. Each later one doubles the whole search.
+const FIRST_SPAN: u64 = 512;
+
+/// The most generations that a round notes one by one.
+const MAX_STRIDE: u64 = 1 << 16;
+
+/// How far a search goes by default, at most.
+const DEFAULT_MAX_PERIOD: u64 = 1 << 20;
+
+/// How far [`identify`] looks.
+#[derive(Clone, Debug, Default)]
+pub struct IdentifyOptions {
+    max_period: Option<u64>,
+}
+
+impl IdentifyOptions {
+    /// Finds every period of up to `generations` that begins within as many generations.
+    ///
+    /// By default the limit is between 512 and 2^20: it is lower for a pattern that is large or keeps growing.
+    #[must_use]
+    pub fn max_period(mut self, generations: u64) -> Self {
+        self.max_period = Some(generations);
+        self
+    }
+}
+
+/// What [`identify`] found.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Identity {
+    /// The pattern repeats as it is.
+    Periodic(Cycle),
+    /// The pattern never returns, but what it turns into does.
+    #[non_exhaustive]
+    Becomes {
+        /// The first generation that is part of the cycle.
+        at: BigUint,
+        /// What it turns into.
+        cycle: Cycle,
+    },
+    /// No cycle was found.
+    #[non_exhaustive]
+    Unknown {
+        /// No period of up to this many generations begins within as many.
+        searched: u64,
+    },
+}
+
+/// Finds whether `pattern` as a whole is a still life, an oscillator or a spaceship, or turns into one.
+///
+/// On a bounded grid a pattern must return in place, or move along an infinite side: a glider on a torus is
+/// an oscillator.
+///
+/// # Errors
+/// If the run is cancelled or does not fit in memory.
+pub fn identify(
+    pattern: &Pattern,
+    options: &IdentifyOptions,
+    control: &Control,
+) -> Result<Identity> {
+    let limit = options.max_period.unwrap_or(DEFAULT_MAX_PERIOD);
+    let (mut base, mut elapsed) = (pattern.clone(), 0);
+    loop {
+        // A round from `elapsed` that finds nothing rules out every cycle of up to `span` that began by then.
+        let span = elapsed.max(FIRST_SPAN).min(limit);
+        let length = if elapsed < limit { span.min(limit - elapsed) } else { span };
+        let stop = match search(&base, span, control)? {
+            Search::Found(period, shift) => {
+                let first = first_of_cycle(pattern, elapsed, base, period, control)?;
+                let cycle = Cycle::of(&first, period.into(), shift, control)?;
+                return Ok(match first.generation() {
+                    at if at == pattern.generation() => Identity::Periodic(cycle),
+                    at => Identity::Becomes { at: at.clone(), cycle },
+                });
+            }
+            Search::Ended(stop) => stop,
+        };
+        let by_default = options.max_period.is_none();
+        if elapsed >= limit
+            || (by_default && elapsed > 0 && !is_promising(pattern, &stop, elapsed)?)
+        {
+            return Ok(Identity::Unknown { searched: span });
+        }
+        base = if length == span { stop } else { base.advance(length, control)? };
+        elapsed += length;
+    }
+}
+
+/// Whether a default search is worth doubling: the pattern has not grown far, and is not too large for that.
+fn is_promising(start: &Pattern, now: &Pattern, elapsed: u64) -> Result<bool> {
+    let side =
+        |pattern: &Pattern| pattern.bounds().map(|b| b.width.max(b.height)).unwrap_or_default();
+    let population = now.population()?;
+    Ok(population <= start.population()? * 4u32 + 10_000u32
+        && side(now) <= side(start) * 4u32 + 4096u32
+        && (population * elapsed).bits() <= 32)
+}
+
+enum Search {
+    /// The least period, and the displacement.
+    Found(u64, Point),
+    /// The pattern at the end of the span.
+    Ended(Pattern),
+}
+
+/// Looks for a return of `base` itself within `span` generations.
+fn search(base: &Pattern, span: u64, control: &Control) -> Result<Search> {
+    let beat = if base.rule().alternates() { 2 } else { 1 };
+    let stride = (1 << span.max(4).isqrt().ilog2()).min(MAX_STRIDE);
+    let mut notes: AHashMap<Outline, Vec<(u64, Place)>> = AHashMap::new();
+    let (mut now, mut time) = (base.clone(), 0);
+
+    while time < stride && time + beat <= span {
+        let (outline, place) = note(&now)?;
+        notes.entry(outline).or_default().push((time, place));
+        now = now.advance(beat, control)?;
+        time += beat;
+        if let Some(shift) = displacement(base, &now)? {
+            return Ok(Search::Found(time, shift));
+        }
+    }
+    while time + beat <= span {
+        let next = now.advance(stride, control)?;
+        let (outline, place) = note(&next)?;
+        // The latest note gives the shortest period.
+        for (noted, earlier) in notes.get(&outline).into_iter().flatten().rev() {
+            let period = time.saturating_add(stride) - noted;
+            if period <= span
+                && earlier.may_become(&place, base)
+                && let Some(shift) = displacement(base, &now.advance(period - time, control)?)?
+            {
+                return Ok(Search::Found(period, shift));
+            }
+        }
+        if span - time < stride {
+            break;
+        }
+        (now, time) = (next, time + stride);
+    }
+    Ok(Search::Ended(now.advance(span - time, control)?))
+}
+
+/// The width, height and population: what a move does not change.
+type Outline = [BigUint; 3];
+
+/// Where a pattern was, and a digest of its cells there.
+struct Place {
+    corner: Point,
+    fingerprint: Option<u128>,
+}
+
+impl Place {
+    fn may_become(&self, later: &Self, pattern: &Pattern) -> bool {
+        let shift = Point::new(&later.corner.x - &self.corner.x, &later.corner.y - &self.corner.y);
+        match shift == Point::default() {
+            true => self.fingerprint == later.fingerprint,
+            false => is_free_move(pattern.rule(), &shift),
+        }
+    }
+}
+
+fn note(pattern: &Pattern) -> Result<(Outline, Place)> {
+    let bounds = pattern.bounds().unwrap_or_default();
+    let population = pattern.population()?;
+    // A digest tells apart the phases of a glider loop. A large pattern's outline seldom repeats by chance.
+    let fingerprint = (population.bits() <= 16).then(|| pattern.fingerprint()).transpose()?;
+    let place = Place { corner: bounds.corner(), fingerprint };
+    Ok(([bounds.width, bounds.height, population], place))
+}
+
+/// The first generation of `start` that has `period`, given that `periodic`, `elapsed` later, has it.
+fn first_of_cycle(
+    start: &Pattern,
+    elapsed: u64,
+    periodic: Pattern,
+    period: u64,
+    control: &Control,
+) -> Result<Pattern> {
+    if elapsed == 0 {
+        return Ok(periodic);
+    }
+    let mut pair = [start.clone(), start.advance(period, control)?];
+    if displacement(&pair[0], &pair[1])?.is_some() {
+        return Ok(start.clone());
+    }
+    let (mut first, mut gap) = (periodic, elapsed);
+    while gap > 1 {
+        let jump = 1 << (gap - 1).ilog2();
+        let middle = [pair[0].advance(jump, control)?, pair[1].advance(jump, control)?];
+        if displacement(&middle[0], &middle[1])?.is_some() {
+            [first, _] = middle;
+            gap = jump;
+        } else {
+            pair = middle;
+            gap -= jump;
+        }
+    }
+    Ok(first)
+}

@@ -1,0 +1,152 @@
+//! Checking a claimed period in one jump, and reducing it to the least one.
+
+use num_bigint::{BigInt, BigUint};
+use num_integer::Integer;
+use num_traits::{One, Zero};
+
+use super::cycle::{Cycle, displacement, is_free_move};
+use super::factor::{self, Large};
+use crate::{Control, Error, Pattern, Point, Result};
+
+/// Whether a claimed period is true.
+#[derive(Clone, Debug)]
+pub enum Verdict {
+    /// The pattern returns.
+    #[non_exhaustive]
+    Holds {
+        /// Its cycle, whose period divides the claimed one.
+        cycle: Cycle,
+        /// A factor of the period that could not be split into primes. If there is one, the period is
+        /// proved, but a divisor of it might be a period too.
+        unfactored: Option<BigUint>,
+    },
+    /// The pattern does not return.
+    #[non_exhaustive]
+    Fails {
+        /// The move that fitted best, of none and those that align corners of the bounding boxes.
+        shift: Point,
+        /// The cells in which the later pattern differs from the first one, so moved.
+        difference: Pattern,
+    },
+}
+
+/// Checks that `pattern` returns after `period` generations, and finds its least period among the divisors.
+///
+/// # Errors
+/// If `period` is 0, or odd under a rule whose background blinks; if the run is cancelled or does not fit.
+pub fn verify_period(
+    pattern: &Pattern,
+    period: impl Into<BigUint>,
+    control: &Control,
+) -> Result<Verdict> {
+    let period = period.into();
+    check_claim(pattern, &period)?;
+    verify_return(pattern, &pattern.advance(period, control)?, control)
+}
+
+/// As [`verify_period`], for a caller who has made the jump: `later` must be a later generation of `pattern`.
+///
+/// # Errors
+/// As for [`verify_period`].
+pub fn verify_return(pattern: &Pattern, later: &Pattern, control: &Control) -> Result<Verdict> {
+    let period = later.generation().max(pattern.generation()) - pattern.generation();
+    check_claim(pattern, &period)?;
+    let Some(shift) = displacement(pattern, later)? else { return closest_fit(pattern, later) };
+
+    let mut known = Known { pattern, period, shift, control };
+    // A period n times too long has a displacement n times too long, so a ship leaves little to try.
+    let (small, rest) = factor::small_primes(known.possible_excess());
+    for prime in &small {
+        known.divide_out(prime)?;
+    }
+    let mut unfactored = BigUint::one();
+    let mut large = vec![rest];
+    while let Some(factor) = large.pop() {
+        // Most large factors are no part of the least period, and need not be split to be dropped.
+        let factor = factor.gcd(&known.possible_excess());
+        if factor.is_one() || known.divide(&factor)? {
+            continue;
+        }
+        match factor::examine(&factor, control)? {
+            Large::Prime => {}
+            Large::Product(parts) => large.extend(parts),
+            Large::Unknown => unfactored *= factor,
+        }
+    }
+    let cycle = Cycle::of(pattern, known.period, known.shift, control)?;
+    Ok(Verdict::Holds { cycle, unfactored: (!unfactored.is_one()).then_some(unfactored) })
+}
+
+fn check_claim(pattern: &Pattern, period: &BigUint) -> Result<()> {
+    if period.is_zero() {
+        return Err(Error::Invalid("a period is at least 1".into()));
+    }
+    if pattern.rule().alternates() && period.is_odd() {
+        let rule = pattern.rule();
+        return Err(Error::Invalid(format!(
+            "under {rule} the background blinks, so every period is even"
+        )));
+    }
+    Ok(())
+}
+
+/// The shortest period that has been proved so far.
+struct Known<'a> {
+    pattern: &'a Pattern,
+    period: BigUint,
+    shift: Point,
+    control: &'a Control,
+}
+
+impl Known<'_> {
+    /// The period over the least period divides this.
+    fn possible_excess(&self) -> BigUint {
+        let beats = &self.period >> u32::from(self.pattern.rule().alternates());
+        beats.gcd(self.shift.x.magnitude()).gcd(self.shift.y.magnitude())
+    }
+
+    /// Divides the period by `factor` of the possible excess, if that leaves a period.
+    fn divide(&mut self, factor: &BigUint) -> Result<bool> {
+        let period = &self.period / factor;
+        let later = self.pattern.advance(period.clone(), self.control)?;
+        let Some(shift) = displacement(self.pattern, &later)? else { return Ok(false) };
+        (self.period, self.shift) = (period, shift);
+        Ok(true)
+    }
+
+    /// Divides by `prime` as often as possible, in a number of jumps that is logarithmic in its exponent.
+    fn divide_out(&mut self, prime: &BigUint) -> Result<()> {
+        let (mut excess, mut most) = (self.possible_excess(), 0u32);
+        while excess.is_multiple_of(prime) {
+            (excess, most) = (excess / prime, most + 1);
+        }
+        while most > 0 {
+            let power = most.div_ceil(2);
+            most = if self.divide(&prime.pow(power))? { most - power } else { power - 1 };
+        }
+        Ok(())
+    }
+}
+
+fn closest_fit(pattern: &Pattern, later: &Pattern) -> Result<Verdict> {
+    let mut shifts = Vec::new();
+    if let (Some(from), Some(to)) = (pattern.bounds(), later.bounds()) {
+        let across: [BigInt; 2] = [&to.x - &from.x, to.right() - from.right()];
+        let down: [BigInt; 2] = [&to.y - &from.y, to.bottom() - from.bottom()];
+        shifts.extend(
+            across.iter().flat_map(|x| down.iter().map(|y| Point::new(x.clone(), y.clone()))),
+        );
+    }
+    shifts.retain(|shift| is_free_move(pattern.rule(), shift) && *shift != Point::default());
+    shifts.sort();
+    shifts.dedup();
+
+    let (mut shift, mut difference) = (Point::default(), later.symmetric_difference(pattern)?);
+    for other in shifts {
+        let differs = later.symmetric_difference(&pattern.shift(&other)?)?;
+        if differs.population()? < difference.population()? {
+            (shift, difference) = (other, differs);
+        }
+    }
+    Ok(Verdict::Fails { shift, difference })
+}

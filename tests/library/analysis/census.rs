@@ -1,0 +1,207 @@
+use hashlife::analysis::{Ash, CensusOptions, Fate, Kind, census};
+use hashlife::{BigInt, BigUint, Control, Pattern, Point};
+
+use super::{BLOCK, GLIDER, bundled, parse, scene, soup, under};
+use crate::common::{Cells, advance, cells};
+
+fn fate(pattern: &Pattern, generations: u64) -> Fate {
+    census(pattern, &CensusOptions::default().max_generations(generations), &Control::new())
+        .unwrap()
+}
+
+fn ash(pattern: &Pattern) -> Ash {
+    match fate(pattern, u64::MAX) {
+        Fate::Settled(ash) => ash,
+        other => panic!("{other:?}"),
+    }
+}
+
+fn settles_at(ash: &Ash) -> u64 {
+    ash.pattern().generation().try_into().unwrap()
+}
+
+/// Such as `2 block, 1 xs9_31ego`.
+fn listed(ash: &Ash) -> String {
+    let sorts = ash.tally().into_iter().map(|sort| {
+        let name = sort.cycle.name.map(str::to_owned).or(sort.cycle.apgcode);
+        format!("{} {}", sort.count, name.unwrap_or(format!("p{}", sort.cycle.period)))
+    });
+    sorts.collect::<Vec<_>>().join(", ")
+}
+
+/// Each object by itself, under the ash's rule and at its generation.
+fn alone(ash: &Ash) -> Vec<Pattern> {
+    let narrow = |cell: Point| (cell.x.try_into().unwrap(), cell.y.try_into().unwrap());
+    let only = |object: &hashlife::analysis::Object| {
+        let cells = ash.pattern().universe().from_cells(object.cells().map(narrow)).unwrap();
+        ash.pattern().intersection(&cells).unwrap()
+    };
+    ash.objects().iter().map(only).collect()
+}
+
+fn sum(objects: &[Pattern], generations: u64) -> Vec<(i64, i64)> {
+    let mut all: Vec<_> =
+        objects.iter().flat_map(|object| cells(&advance(object, generations))).collect();
+    all.sort();
+    all
+}
+
+fn listing(cells: Cells) -> Vec<(i64, i64)> {
+    cells.into_iter().collect()
+}
+
+#[test]
+fn methuselahs_settle_when_they_are_known_to() {
+    for (name, generation, population) in [
+        ("r-pentomino", 1103, 116u32),
+        ("acorn", 5206, 633),
+        ("lidka", 29055, 1625),
+        ("diehard", 130, 0),
+    ] {
+        let ash = ash(&bundled(name));
+        assert_eq!(
+            (settles_at(&ash), ash.pattern().population().unwrap()),
+            (generation, population.into())
+        );
+    }
+}
+
+#[test]
+fn the_limit_is_exact_and_counts_from_the_patterns_generation() {
+    let pentomino = bundled("r-pentomino").with_generation(7u32);
+    let Fate::Settled(ash) = fate(&pentomino, 1103) else { panic!() };
+    assert_eq!(settles_at(&ash), 1110);
+    assert_eq!(listed(&ash), "8 block, 6 glider, 4 beehive, 4 blinker, 1 boat, 1 ship, 1 loaf");
+    assert_eq!(ash.without_ships().unwrap().population().unwrap(), 86u32.into());
+
+    let Fate::Unsettled { pattern, outgrown: false, .. } = fate(&pentomino, 1102) else { panic!() };
+    assert_eq!(pattern.generation(), &1109u32.into());
+}
+
+#[test]
+fn objects_are_split_as_far_as_each_part_runs_alone() {
+    for (text, objects) in [
+        ("2ob2o$2ob2o!", "2 block"),
+        ("xs6_39c", "1 aircraft carrier"),
+        ("xp2_s01110szw222", "4 blinker"),
+        ("xs12_raar", "1 table on table"),
+        ("5ob5o!", "1 pulsar"),
+        ("10o!", "1 pentadecathlon"),
+        ("xp30_w33z8kqrqk8zzzx33", "1 trans-queen bee shuttle"),
+        ("xq4_27deee6", "1 heavyweight spaceship"),
+        // The heavyweight is one that needs no escort, but the sidecar does.
+        ("xq4_027deee6z4eqscc6", "1 sidecar"),
+        ("bo4bo$2bo4bo$3o2b3o!", "2 glider"),
+    ] {
+        assert_eq!(listed(&ash(&parse(text))), objects, "{text}");
+    }
+    // No two parts of this still life are stable, but three are.
+    assert_eq!(ash(&parse("xs32_bd0mk2sgz1785d0mq")).objects().len(), 3);
+    let cordership = ash(&bundled("cordership"));
+    assert_eq!((settles_at(&cordership), cordership.objects().len()), (0, 1));
+}
+
+#[test]
+fn a_glider_on_its_way_to_a_block_is_waited_for_however_far() {
+    let crash = |distance: i64| scene(&[(GLIDER, -distance, -distance), (BLOCK, 6, 6)]);
+    let (near, far) = (ash(&crash(0)), ash(&crash(1 << 40)));
+    assert_eq!((settles_at(&far), listed(&far)), (settles_at(&near) + (4 << 40), listed(&near)));
+    assert!(matches!(fate(&crash(1 << 40), 1_000_000), Fate::Unsettled { .. }));
+}
+
+#[test]
+fn ships_that_will_meet_are_waited_for() {
+    const FAR: i64 = 1 << 30;
+    let eastward = "o2bo$4bo$o3bo$b4o!";
+    let meeting = ash(&scene(&[(GLIDER, -FAR, -FAR), (eastward, -2 * FAR, 0)]));
+    assert!(settles_at(&meeting) > 4 * FAR as u64 - 20);
+    // These paths cross too, but at different times.
+    let missing = ash(&scene(&[(GLIDER, -FAR, -FAR), (eastward, -2 * FAR + 30, 0)]));
+    assert_eq!(settles_at(&missing), 0);
+}
+
+#[test]
+fn a_glider_passing_an_object_on_any_lane_is_dated_as_brute_force_does() {
+    let (mut passes, mut hits) = (0, 0);
+    for (target, lane) in
+        [BLOCK, "3o!", "xp15_4r4z4r4"].into_iter().flat_map(|it| (-14..14).map(move |n| (it, n)))
+    {
+        let parts = [scene(&[(GLIDER, lane - 20, -20)]), scene(&[(target, 0, 0)])];
+        let both = parts[0].union(&parts[1]).unwrap();
+        let is_untouched =
+            (40..160).all(|time| sum(&parts, time) == listing(cells(&advance(&both, time))));
+        assert_eq!(matches!(fate(&both, 0), Fate::Settled(_)), is_untouched, "{target} {lane}");
+        *(if is_untouched { &mut passes } else { &mut hits }) += 1;
+    }
+    assert!(passes > 10 && hits > 10);
+}
+
+#[test]
+fn guns_puffers_and_explosions_do_not_settle() {
+    for name in ["gosper-gun", "puffer", "switch-engine"] {
+        assert!(matches!(fate(&bundled(name), 4000), Fate::Unsettled { .. }), "{name}");
+    }
+    let options = CensusOptions::default().max_population(500);
+    let seeds = census(&soup("B2/S", 8, 1), &options, &Control::new()).unwrap();
+    assert!(matches!(seeds, Fate::Unsettled { outgrown: true, .. }));
+}
+
+#[test]
+fn a_soups_objects_add_up_to_it_and_predict_it() {
+    let open = ["B3/S23", "B36/S125", "B368/S245", "B3/S2-i34q", "B2/S34H", "B01245/S0125"];
+    let bounded = ["B3/S23:T24,20", "B3/S23:P20,20", "B3/S23:K20*,18", "B3/S23:S18"];
+    for rule in open.into_iter().chain(bounded) {
+        let mut objects_seen = 0;
+        for seed in 0..8 {
+            let start = soup(rule, 14, seed).with_generation(seed);
+            let Fate::Settled(ash) = fate(&start, 3000) else { continue };
+            let (objects, lifespan) = (alone(&ash), settles_at(&ash) - seed);
+            objects_seen += objects.len();
+            for later in [0, 1, 2, 7, 301] {
+                let real = listing(cells(&advance(&start, lifespan + later)));
+                assert_eq!(sum(&objects, later), real, "{rule} {seed} +{later}");
+            }
+            if start.rule().grid().is_none() {
+                check_motion(&ash, &objects, &start, lifespan);
+            }
+        }
+        assert!(objects_seen > 0, "{rule}");
+    }
+}
+
+/// Each object has its stated cycle, they predict the far future, and the generation before is not theirs.
+fn check_motion(ash: &Ash, objects: &[Pattern], start: &Pattern, lifespan: u64) {
+    let mut before = Vec::new();
+    for (object, alone) in ash.objects().iter().zip(objects) {
+        let cycle = object.cycle();
+        let period = u64::try_from(&cycle.period).unwrap();
+        assert!(advance(alone, period).same_cells(&alone.shift(&cycle.displacement).unwrap()));
+        assert_eq!(cycle.kind == Kind::Spaceship, cycle.displacement != Point::default());
+        let back =
+            Point::new(BigInt::ZERO - &cycle.displacement.x, BigInt::ZERO - &cycle.displacement.y);
+        before.push(advance(alone, period - 1).shift(&back).unwrap());
+    }
+    assert_eq!(sum(objects, 1 << 30), listing(cells(&advance(ash.pattern(), 1 << 30))));
+    if lifespan > 0 {
+        assert_ne!(sum(&before, 0), listing(cells(&advance(start, lifespan - 1))));
+    }
+}
+
+#[test]
+fn objects_are_found_across_the_edges_of_a_torus() {
+    let corners =
+        scene(&[("o!", -8, -8), ("o!", 7, -8), ("o!", -8, 7), ("o!", 7, 7), ("3o!", 0, 0)]);
+    assert_eq!(listed(&ash(&under("B3/S23:T16,16", &corners))), "1 block, 1 blinker");
+    let lap = scene(&[(GLIDER, 0, 0), (BLOCK, -10, 2)]);
+    assert_eq!(listed(&ash(&under("B3/S23:T24,24", &lap))), "1 block, 1 glider");
+    let ring = scene(&[("8o2$8o2$8o2$8o!", -4, -4)]);
+    assert_eq!(listed(&ash(&under("B3/S23:T8,8", &ring))), "1 p1");
+}
+
+#[test]
+fn positions_are_exact_far_from_the_origin() {
+    let far = Point::new(BigUint::from(10u32).pow(40), -5);
+    let ash = ash(&scene(&[(BLOCK, 0, 0), (GLIDER, 20, 0)]).shift(&far).unwrap());
+    assert_eq!(ash.objects()[0].bounds().corner(), far);
+    assert_eq!(ash.without_ships().unwrap().bounds(), Some(ash.objects()[0].bounds()));
+}
