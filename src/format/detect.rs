@@ -71,6 +71,15 @@ fn is_row(line: &str) -> bool {
     cells > 0 && others * 4 <= cells && !line.contains(['$', '!', 'b'])
 }
 
+/// Whether a line below a finished pattern is evidently the start of another. It is [`text::plain`].
+pub(super) fn begins_another(line: &str) -> bool {
+    let picture = line.contains('.')
+        && line.contains(['O', '*'])
+        && line.bytes().all(|byte| b".O*".contains(&byte));
+    let bare_rle = !line.starts_with('#') && resembles_rle(line);
+    announced(line).is_some() || bare_rle || picture || apgcode::is_apgcode(line)
+}
+
 fn is_numbers(line: &str) -> bool {
     line.bytes().all(|byte| b"0123456789-+ ,;()".contains(&byte))
 }
@@ -88,13 +97,15 @@ fn unannounced(window: &[u8], below_title: bool) -> Option<Format> {
         Some(Format::Apgcode)
     } else if text::pair(&first).is_some() {
         (!below_title).then_some(Format::Life106)
-    } else if begins_bare_rle(filled()) {
+    } else if !is_numbers(&first) && begins_bare_rle(filled()) {
         Some(Format::Rle)
     } else if is_row(&first) {
         // In prose, `...` and `***` are punctuation.
         let rows = || filled().take_while(|line| is_row(line));
         let evident = || rows().nth(1).is_some() && rows().any(|line| holds_cell(&line));
-        (!below_title || evident()).then_some(Format::Plaintext)
+        // An `x` alone is what is left of a header.
+        let doubtful = below_title || first.eq_ignore_ascii_case("x");
+        (!doubtful || evident()).then_some(Format::Plaintext)
     } else {
         None
     }
@@ -154,7 +165,7 @@ pub(super) fn detect(reader: &mut Reader) -> Result<Format> {
             reader.read_comment()?;
             continue;
         }
-        let bare = unannounced(window, title.is_some());
+        let bare = if awaits_header { None } else { unannounced(window, title.is_some()) };
         if let Some(kind) = foreign(window, &line).filter(|_| bare.is_none()) {
             return Err(refusal(format!("not a pattern, but {kind}")));
         }

@@ -1,5 +1,7 @@
 //! Life 1.05, which has pictures in `#P x y` blocks, and Life 1.06, which has a cell to a line.
 
+use std::fmt::Display;
+
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
@@ -94,13 +96,16 @@ pub(super) fn write(pattern: &Pattern, output: &mut Output) -> Result<()> {
     scan::check_population(pattern, bits, Format::Life106)?;
 
     output.line("#Life 1.06")?;
-    output.metadata(pattern.metadata(), ["#D Name: ", "#D Author: ", "#D "])?;
-    if pattern.generation().bits() > 0 {
-        output.line(format_args!("#D Generation: {}", pattern.generation()))?;
+    let (rule, generation) = (pattern.rule(), pattern.generation());
+    if !rule.is_life() {
+        output.line(format_args!("#R {rule}"))?;
     }
-    if !pattern.rule().is_life() {
-        output.line(format_args!("#R {}", pattern.rule()))?;
-    }
+    let facts: [(_, &dyn Display, _); 3] = [
+        ("Generation", generation, generation.bits() == 0),
+        ("Rule", rule, true),
+        ("Position", &"0,0", true),
+    ];
+    output.labelled(pattern.metadata(), "#D ", &facts)?;
     if bits < 62 {
         write_near(pattern, &bounds, output)
     } else {

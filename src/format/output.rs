@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::io::Write;
 
+use super::text::after;
 use crate::{Control, Metadata, Result};
 
 const CHUNK: usize = 1 << 16;
@@ -66,24 +67,43 @@ impl<'a> Output<'a> {
         self.drain_if_full()
     }
 
-    /// Writes the name, the author and the comments, each line after its tag.
-    pub fn metadata(
+    /// Writes the name, the author and the comments in `#N`, `#O` and `#C` lines.
+    pub fn metadata(&mut self, metadata: &Metadata) -> Result<()> {
+        self.credits(metadata, "#N ", "#O ")?;
+        comment_lines(metadata).iter().try_for_each(|line| self.comment("#C ", line))
+    }
+
+    /// For a format without fields: writes all but the cells in comments such as `Name: Glider`.
+    /// Each fact is a label, its value, and whether that is what a reader would assume anyway.
+    pub fn labelled(
         &mut self,
         metadata: &Metadata,
-        [name, author, comment]: [&str; 3],
+        tag: &str,
+        facts: &[(&str, &dyn Display, bool)],
     ) -> Result<()> {
-        for (tag, field) in [(name, &metadata.name), (author, &metadata.author)] {
-            if let Some(text) = field {
-                self.line(format_args!("{tag}{}", text.replace(['\r', '\n'], " ")))?;
+        self.credits(metadata, &format!("{tag}Name: "), &format!("{tag}Author: "))?;
+        let comments = comment_lines(metadata);
+        for &(label, value, assumed) in facts {
+            // A reader would take such a comment for the fact, were it the first.
+            let imitates = |line: &String| after(line.trim_start(), label).is_some();
+            if !assumed || comments.iter().any(imitates) {
+                self.line(format_args!("{tag}{label}: {value}"))?;
             }
         }
-        for text in &metadata.comments {
-            for line in text.replace("\r\n", "\n").split(['\r', '\n']) {
-                let tag = if line.is_empty() { comment.trim_end() } else { comment };
-                self.line(format_args!("{tag}{line}"))?;
+        comments.iter().try_for_each(|line| self.comment(tag, line))
+    }
+
+    fn credits(&mut self, metadata: &Metadata, name: &str, author: &str) -> Result<()> {
+        for (tag, field) in [(name, &metadata.name), (author, &metadata.author)] {
+            if let Some(text) = field {
+                self.comment(tag, &text.replace(['\r', '\n'], " "))?;
             }
         }
         Ok(())
+    }
+
+    fn comment(&mut self, tag: &str, line: &str) -> Result<()> {
+        self.line(format_args!("{}{line}", if line.is_empty() { tag.trim_end() } else { tag }))
     }
 
     pub fn finish(mut self) -> Result<()> {
@@ -102,4 +122,12 @@ impl<'a> Output<'a> {
         self.buffer.clear();
         Ok(())
     }
+}
+
+/// The comments, cut at their line breaks, so that no part of one can be taken for cells.
+fn comment_lines(metadata: &Metadata) -> Vec<String> {
+    let lines = |text: &String| -> Vec<String> {
+        text.replace("\r\n", "\n").split(['\r', '\n']).map(String::from).collect()
+    };
+    metadata.comments.iter().flat_map(lines).collect()
 }

@@ -144,17 +144,19 @@ pub(super) fn write(pattern: &Pattern, output: &mut Output) -> Result<()> {
              save it as RLE (.rle) or macrocell (.mc)"
         )));
     }
-    output.metadata(pattern.metadata(), ["!Name: ", "!Author: ", "!"])?;
-    if !pattern.rule().is_life() {
-        output.line(format_args!("!Rule: {}", pattern.rule()))?;
-    }
-    if pattern.generation().bits() > 0 {
-        output.line(format_args!("!Generation: {}", pattern.generation()))?;
-    }
+    let (rule, generation, bounded) =
+        (pattern.rule(), pattern.generation(), pattern.rule().grid().is_some());
     // Only on a bounded grid does the position change what happens.
-    if pattern.rule().grid().is_some() {
-        output.line(format_args!("!Position: {},{}", bounds.x, bounds.y))?;
-    }
+    let corner = if bounded { format!("{},{}", bounds.x, bounds.y) } else { "0,0".into() };
+    output.labelled(
+        pattern.metadata(),
+        "!",
+        &[
+            ("Rule", rule, rule.is_life()),
+            ("Generation", generation, generation.bits() == 0),
+            ("Position", &corner, !bounded),
+        ],
+    )?;
 
     let width = u64::try_from(&bounds.width).unwrap_or_default().max(1);
     let end_row = |output: &mut Output, column: u64| {

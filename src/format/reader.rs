@@ -2,7 +2,7 @@
 
 use num_bigint::{BigInt, BigUint};
 
-use super::detect::{announced, detect, resembles_rle};
+use super::detect::{begins_another, detect};
 use super::input::{Source, WINDOW};
 use super::number::quoted;
 use super::states::States;
@@ -21,7 +21,7 @@ pub(super) struct Reader<'a> {
     comment_bytes: usize,
     /// The file's rule as it is written, and its line.
     stated_rule: Option<(String, u64)>,
-    pub generation: BigUint,
+    generation: Option<BigUint>,
     pub position: Option<Point>,
     /// Blank lines just above the cells. In plaintext they are rows.
     pub blank_lines: u64,
@@ -41,7 +41,7 @@ pub(super) fn load<'a>(
         metadata: Metadata::default(),
         comment_bytes: 0,
         stated_rule: None,
-        generation: BigUint::ZERO,
+        generation: None,
         position: None,
         blank_lines: 0,
         floating: false,
@@ -62,7 +62,9 @@ pub(super) fn load<'a>(
     };
     reader.read_trailer()?;
     let pattern = reader.put_on_grid(cells)?;
-    let pattern = pattern.with_generation(reader.generation).with_metadata(reader.metadata);
+    let pattern = pattern
+        .with_generation(reader.generation.unwrap_or_default())
+        .with_metadata(reader.metadata);
     Ok(Loaded { pattern, format, warnings: reader.warnings })
 }
 
@@ -132,6 +134,13 @@ impl Reader<'_> {
         Ok(title)
     }
 
+    /// Takes a line that comes too late to say anything about the cells.
+    pub fn read_remark(&mut self) -> Result<()> {
+        let text = self.line_text()?;
+        self.keep_comment(after(&text, "#C ").unwrap_or(text.trim_end()));
+        self.source.skip_line().map(drop)
+    }
+
     /// Takes a line that begins with `#` or `!`.
     pub fn read_comment(&mut self) -> Result<()> {
         let line = self.line_text()?;
@@ -143,6 +152,9 @@ impl Reader<'_> {
             "CXRLE" => self.read_extension(value)?,
             "C" => self.keep_comment(rest),
             "D" => self.read_labelled(rest),
+            "RULE" | "RULE:" => {
+                self.read_labelled(&format!("Rule: {}", value.trim_start_matches(['=', ' '])))
+            }
             "N" if value.is_empty() => {}
             "N" if self.metadata.name.is_none() => self.metadata.name = Some(value.into()),
             "O" if self.metadata.author.is_none() => self.metadata.author = Some(value.into()),
@@ -155,7 +167,8 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// A comment of a format that has no fields, where people write `Name: Glider`.
+    /// A comment of a format that has no fields, where people write `Name: Glider`. The first
+    /// of each label counts.
     fn read_labelled(&mut self, comment: &str) {
         let (label, value) = comment.split_once(':').unwrap_or_default();
         let value = value.trim();
@@ -163,8 +176,12 @@ impl Reader<'_> {
         match label.trim().to_ascii_lowercase().as_str() {
             "name" if self.metadata.name.is_none() => self.metadata.name = Some(value.into()),
             "author" if self.metadata.author.is_none() => self.metadata.author = Some(value.into()),
-            "generation" if count().is_some() => self.generation = count().unwrap_or_default(),
-            "position" if text::pair(value).is_some() => self.position = text::pair(value),
+            "generation" if self.generation.is_none() && count().is_some() => {
+                self.generation = count()
+            }
+            "position" if self.position.is_none() && text::pair(value).is_some() => {
+                self.position = text::pair(value)
+            }
             "rule" if self.stated_rule.is_none() => {
                 if value.parse::<Rule>().is_ok() {
                     return self.state_rule(value);
@@ -197,9 +214,9 @@ impl Reader<'_> {
 
     pub fn read_generation(&mut self, text: &str) -> Result<()> {
         let plain = text::integer(text).and_then(|value| value.try_into().ok());
-        self.generation = plain
-            .map_or_else(|| super::parse_count(text), Ok)
-            .map_err(|error| self.source.line_error(format!("the generation {error}")))?;
+        let count = plain.map_or_else(|| super::parse_count(text), Ok);
+        self.generation =
+            Some(count.map_err(|error| self.source.line_error(format!("the generation {error}")))?);
         Ok(())
     }
 
@@ -217,17 +234,16 @@ impl Reader<'_> {
         let kept = self.metadata.comments.len();
         while let Some(raw) = self.source.peek_line()? {
             let line = text::plain(raw);
-            let bare_rle = !line.starts_with('#') && resembles_rle(&line);
-            if announced(&line).is_some() || bare_rle || apgcode::is_apgcode(&line) {
+            if begins_another(&line) {
                 self.warn_here("a second pattern begins here, and only the first is read");
                 self.metadata.comments.truncate(kept);
                 return self.source.drain();
             }
-            if !line.is_empty() {
-                let text = self.line_text()?;
-                self.keep_comment(after(&text, "#C ").unwrap_or(text.trim_end()));
+            if line.is_empty() {
+                self.source.skip_line()?;
+            } else {
+                self.read_remark()?;
             }
-            self.source.skip_line()?;
         }
         Ok(())
     }

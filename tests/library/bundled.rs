@@ -105,8 +105,9 @@ fn guns_stay_and_add_a_glider_each_period() {
 
 #[test]
 fn puffers_leave_the_same_debris_each_period() {
+    // The train has period 140, but its debris holds oscillators of period 3.
     for (name, period, distance) in
-        [("puffer", 128, 64u32), ("puffer-train", 140, 70), ("switch-engine", 288, 24)]
+        [("puffer", 128, 64u32), ("puffer-train", 420, 210), ("switch-engine", 288, 24)]
     {
         let mature = advance(&load(name), 6000);
         let [a, b, c] = [0, 1, 2].map(|periods| population(&mature, periods * period));
@@ -142,7 +143,7 @@ fn the_replicator_copies_itself() {
 #[test]
 fn the_primer_sends_out_the_primes() {
     // The spaceship for n leaves westward at generation 120 n, so neighbours are 60 cells apart.
-    let stream = advance(&load("primer"), 120 * 34).crop(&Rect::new(-5000, 0, 4990, 400)).unwrap();
+    let stream = advance(&load("primer"), 120 * 34).crop(&Rect::new(-5000, 0, 5025, 400)).unwrap();
     let front = stream.bounds().unwrap().x;
     let number = |cell: Point| (cell.x - &front + 30) / 60 + 2;
     let numbers: std::collections::BTreeSet<BigInt> = stream.cells().map(number).collect();

@@ -14,7 +14,7 @@ pub(in crate::format) fn write(pattern: &Pattern, output: &mut Output) -> Result
     if pattern.generation().bits() > 0 {
         output.line(format_args!("#G {}", pattern.generation()))?;
     }
-    output.metadata(pattern.metadata(), ["#N ", "#O ", "#C "])?;
+    output.metadata(pattern.metadata())?;
 
     let (nodes, tree) = (pattern.nodes(), pattern.tree());
     let tile_memory = nodes.reserve(0)?;

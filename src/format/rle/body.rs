@@ -7,7 +7,7 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::Header;
-use super::letters::Letters;
+use super::letters::{Letters, TEXT_AMONG_CELLS};
 use crate::Result;
 use crate::format::build::Canvas;
 use crate::format::reader::Reader;
@@ -150,6 +150,9 @@ impl<'e, 'u> Body<'e, 'u> {
             }
         };
         self.pen.end_row(0);
+        if ending == Ending::Unmarked && self.letters.are_unusual() {
+            return Err(reader.source.error(TEXT_AMONG_CELLS));
+        }
         if self.count > 0 || self.far_count.is_some() {
             if ending == Ending::Unmarked {
                 return Err(reader.source.error("the cells are cut off after a count"));
@@ -222,7 +225,13 @@ impl<'e, 'u> Body<'e, 'u> {
                 1
             }
             b'#' if self.tagged && matches!(ahead.get(1), Some(b'L' | b'l')) => 2,
-            b'#' => return reader.read_comment().map(|()| None),
+            b'#' if self.tagged => return reader.read_comment().map(|()| None),
+            b'#' => {
+                if ahead.starts_with(b"#CXRLE") {
+                    reader.warn("#CXRLE is ignored below the header, as Golly ignores it");
+                }
+                return reader.read_remark().map(|()| None);
+            }
             // Mail quotes every line.
             b'\n' | b'>' => 1,
             _ if text::blank(ahead) > 0 => text::blank(ahead),

@@ -8,6 +8,8 @@ use crate::format::input::WINDOW;
 use crate::format::reader::Reader;
 use crate::format::states::States;
 
+pub(super) const TEXT_AMONG_CELLS: &str = "this is text, not cells, and no '!' comes before it";
+
 pub(super) struct Letters {
     states: States,
     /// Whether capitals are numbered states.
@@ -74,6 +76,12 @@ impl Letters {
         self.met.push(letter);
         let has = |letter| self.met.contains(&letter);
         let higher_state = (b'B'..=b'X').any(|state| state != b'O' && has(state));
+        if has(b'A') && higher_state || has(b'.') && has(b'B') {
+            return Err(reader.source.error(
+                "the cells have more than two states, but the rule has two; \
+                 if they are LifeHistory, the header must say so",
+            ));
+        }
         if is_unusual(letter) {
             let line = reader.source.peek_line()?.unwrap_or_default();
             let line = line.split(|&byte| byte == b'!').next().unwrap_or_default();
@@ -82,18 +90,15 @@ impl Letters {
             let wordy =
                 line.iter().any(other) && !line.iter().any(|byte| b"$0123456789".contains(byte));
             if wordy || self.met.iter().filter(|&&letter| is_unusual(letter)).count() > 3 {
-                return Err(reader
-                    .source
-                    .error("this is text, not cells, and no '!' comes before it"));
+                return Err(reader.source.error(TEXT_AMONG_CELLS));
             }
         }
-        if has(b'A') && higher_state || has(b'.') && has(b'B') {
-            return Err(reader.source.error(
-                "the cells have more than two states, but the rule has two; \
-                 if they are LifeHistory, the header must say so",
-            ));
-        }
         Ok(())
+    }
+
+    /// Whether a letter has been met that no program writes for a cell.
+    pub fn are_unusual(&self) -> bool {
+        self.met.iter().copied().any(is_unusual)
     }
 
     /// Tells the user how the letters were taken.

@@ -21,7 +21,7 @@ pub(in crate::format) fn write(pattern: &Pattern, output: &mut Output) -> Result
     } else if bounds.corner() != Point::default() || rule.grid().is_some() {
         output.line(format_args!("#CXRLE Pos={x},{y}"))?;
     }
-    output.metadata(pattern.metadata(), ["#N ", "#O ", "#C "])?;
+    output.metadata(pattern.metadata())?;
     output.line(format_args!("x = {width}, y = {height}, rule = {rule}"))?;
 
     let mut lines = Lines { output, used: 0 };

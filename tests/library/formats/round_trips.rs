@@ -124,3 +124,15 @@ fn line_breaks_in_comments_cannot_become_cells() {
         assert_eq!(again.metadata().comments, ["b", "4 0 0 0 0", "OO"]);
     }
 }
+
+#[test]
+fn comments_cannot_become_facts() {
+    let text = "#C Rule: B2/S\n#C generation : 7\n#C Position: 5,5\nx = 3, y = 3\nbo$2bo$3o!";
+    let glider = read(text).unwrap().pattern;
+    for format in [Format::Life106, Format::Plaintext] {
+        let again = read(written(&glider, format)).unwrap().pattern;
+        assert_eq!(cells(&again), glider_at(0, 0));
+        assert!(again.rule().is_life() && again.generation().bits() == 0);
+        assert_eq!(again.metadata(), glider.metadata());
+    }
+}

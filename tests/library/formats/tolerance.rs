@@ -99,6 +99,7 @@ fn rle_headers_come_in_many_shapes() {
         "x = 3, y = 3, rule = B36/S23 ",
         "x = 0, y = 0, rule = B36/S23\n\n\n",
         "x = 30, y = 30, rule = B36/S23\n#C A comment with $ and !\n",
+        "#Rule: B36/S23\nx = 3, y = 3\n",
         "#r 23/36\nx = 3, y = 3\n",
         "#R -7 -7\nx = 3, y = 3, rule = B36/S23\n",
     ] {
@@ -127,6 +128,8 @@ fn what_is_mended_gets_a_warning() {
         ("x = 3, y = 3\nbo$2bo$3o! 2o$2o!", "line 2: a second pattern"),
         ("bo$2bo$3o!\nx = 1, y = 1\no!", "line 2: a second pattern"),
         (".O\n..O\nOOO\nx = 1, y = 1\no!", "line 4: a second pattern"),
+        ("x = 3, y = 3\nbo$2bo$3o!\nO.O\nOOO", "line 3: a second pattern"),
+        ("x = 3, y = 3\n#CXRLE Pos=5,5\nbo$2bo$3o!", "#CXRLE is ignored"),
         (" *\n  *\n***", "spaces are read as dead cells"),
         (". O .\n. . O\nO O O", "spaces are ignored"),
         (".O\n..O\n!Name: Next\nOOO", "same picture"),
