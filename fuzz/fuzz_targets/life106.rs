@@ -1,0 +1,6 @@
+//! The Life 1.06 reader.
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+    hashlife_fuzz::check_after("#Life 1.06\n", data);
+});
