@@ -1,0 +1,5 @@
+//! Rules: how they are spelled, what they mean, and that every engine runs them alike.
+
+mod engines;
+mod meaning;
+mod spelling;
