@@ -1,12 +1,14 @@
 //! The top of the command line, and the flags that every command shares.
 
+use clap::error::{ContextKind, ContextValue};
+use clap::{CommandFactory, Parser};
 use hashlife::{Engine, Rule};
 
 use crate::commands::Command;
 use crate::flags;
 
 /// Run, draw and study huge Game of Life patterns, exactly
-#[derive(clap::Parser)]
+#[derive(Parser)]
 #[command(name = "hashlife", version, max_term_width = 100, after_help = AFTER_HELP)]
 pub struct Cli {
     #[command(subcommand)]
@@ -14,6 +16,24 @@ pub struct Cli {
 
     #[command(flatten)]
     pub shared: SharedArgs,
+}
+
+impl Cli {
+    /// Parses the process's arguments, or exits with help or an error.
+    pub fn from_arguments() -> Self {
+        Self::try_parse().unwrap_or_else(|mut error| {
+            // The parser's own measure misses swapped letters in short names, as in `rnu`.
+            if let Some(ContextValue::String(typed)) = error.get(ContextKind::InvalidSubcommand)
+                && let Some(meant) = Self::command().get_subcommands().find(|command| {
+                    strsim::damerau_levenshtein(&typed.to_lowercase(), command.get_name()) <= 1
+                })
+            {
+                let meant = ContextValue::String(meant.get_name().to_owned());
+                error.insert(ContextKind::SuggestedSubcommand, meant);
+            }
+            error.exit()
+        })
+    }
 }
 
 const AFTER_HELP: &str = "\

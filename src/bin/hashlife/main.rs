@@ -1,5 +1,4 @@
 //! The `hashlife` command. All printing, flags and signals live here, on the library's public API.
-#![allow(dead_code)]
 
 mod batch;
 mod checkpoint;
@@ -11,7 +10,6 @@ mod exit;
 mod explore;
 mod flags;
 mod job;
-mod no_view;
 mod output;
 mod progress;
 mod report;
@@ -21,10 +19,8 @@ mod source;
 mod text;
 mod view;
 
-use clap::Parser;
-
 fn main() {
-    let cli = cli::Cli::parse();
+    let cli = cli::Cli::from_arguments();
     let context = context::Context::new(cli.shared);
     exit::finish(cli.command.run(&context))
 }

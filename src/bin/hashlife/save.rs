@@ -6,9 +6,9 @@ use anyhow::Result;
 use hashlife::Pattern;
 
 use crate::context::Context;
-use crate::no_view::{Medium, PICTURE_KINDS, ViewArgs};
 use crate::output::{Output, PATTERN_KINDS};
 use crate::progress::Bar;
+use crate::view::{Medium, PICTURE_KINDS, ViewArgs};
 use crate::{console, exit};
 
 #[derive(clap::Args)]

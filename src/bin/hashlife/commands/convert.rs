@@ -7,9 +7,9 @@ use hashlife::{Pattern, Point, Rect, Rule, Symmetry};
 
 use crate::context::Context;
 use crate::exit::Status;
-use crate::no_view::ViewArgs;
 use crate::progress::Bar;
 use crate::save::{self, SaveArgs};
+use crate::view::ViewArgs;
 use crate::{console, flags, text};
 
 /// Save a pattern in another format: cropped, then transformed, then shifted
@@ -63,7 +63,7 @@ fn moved(pattern: &Pattern, symmetry: Option<Symmetry>, shift: Option<&Point>) -
     // On the open plane, so that the shift can bring back what the turn takes off a bounded grid.
     let mut free = pattern.with_rule(Rule::life())?;
     if let Some(symmetry) = symmetry {
-        if false {
+        if !rule.has_symmetry(symmetry) {
             let name = flags::symmetry_name(symmetry);
             console::warn(format_args!(
                 "{rule} lacks the symmetry {name}: the result may evolve differently"

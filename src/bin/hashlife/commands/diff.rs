@@ -8,9 +8,9 @@ use serde_json::{Value, json};
 
 use crate::context::Context;
 use crate::exit::{self, Status};
-use crate::no_view::ViewArgs;
 use crate::progress::Bar;
 use crate::save::{self, SaveArgs};
+use crate::view::ViewArgs;
 use crate::{console, flags, report, source, text};
 
 /// A report for people lists the cells of a side that has no more than this many.

@@ -15,10 +15,10 @@ use crate::context::Context;
 use crate::exit::{Status, usage};
 use crate::flags::{self, TargetArgs};
 use crate::job::{CheckpointArgs, Job};
-use crate::no_view::{Medium, ViewArgs};
 use crate::output::Output;
 use crate::progress::Bar;
 use crate::save::{self, SaveArgs};
+use crate::view::{Medium, ViewArgs};
 use crate::{console, report, text};
 
 /// Advance a pattern by any number of generations

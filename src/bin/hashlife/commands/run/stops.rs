@@ -11,8 +11,8 @@ use crate::console;
 use crate::context::Context;
 use crate::exit::usage;
 use crate::job::{CheckpointArgs, Job};
-use crate::no_view::{Canvas, Medium};
 use crate::output::Output;
+use crate::view::{Canvas, Medium};
 
 /// A view is fitted to at most about this many stops, so that the first picture comes soon.
 const MOST_STOPS_FITTED: u32 = 4096;
