@@ -66,12 +66,12 @@ fn copies_past_edges(grid: &Grid, cell: Cell) -> Vec<Cell> {
             let copy = |right: i64, down: i64| {
                 let (top, side) = (grid.horizontal, grid.vertical);
                 let x = match top.twisted {
-                    true if down % 2 != 0 => width - 1 - x + top.shift,
+                    true if down % 2 != 0 => width - 1 - x - top.shift,
                     true => x,
                     false => x - down * top.shift,
                 };
                 let y = match side.twisted {
-                    true if right % 2 != 0 => height - 1 - y + side.shift,
+                    true if right % 2 != 0 => height - 1 - y - side.shift,
                     true => y,
                     false => y - right * side.shift,
                 };

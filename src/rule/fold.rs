@@ -76,7 +76,8 @@ fn cross(edges: Edges, apart: u32, along: i64, across: i64) -> (i64, i64, bool) 
     match (edges.twisted, crossings % 2 != 0) {
         (false, _) => (along + crossings * edges.shift, across, false),
         (true, false) => (along, across, false),
-        (true, true) => (i64::from(edges.length) - 1 - along + edges.shift, across, true),
+        // This is the way that Golly shifts. The diagram in its help shows the other.
+        (true, true) => (i64::from(edges.length) - 1 - along - edges.shift, across, true),
     }
 }
 

@@ -1,7 +1,5 @@
 //! The three neighbourhoods, and the letters that name arrangements of neighbours in them.
 
-use super::Table;
-
 /// Which cells of the 3x3 block count as neighbours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Neighbourhood {
@@ -93,10 +91,14 @@ impl Neighbourhood {
         })
     }
 
-    /// The block's place in a MAP string: its bits, without those that this neighbourhood ignores.
+    /// The block's place in a MAP string.
     pub(super) fn map_index(self, cells: u16) -> usize {
-        let used = self.mask() | Table::CENTRE;
-        let bits = (0..9).rev().filter(|bit| used >> bit & 1 == 1);
-        bits.fold(0, |index, bit| index << 1 | usize::from(cells >> bit & 1))
+        let bits: &[u16] = match self {
+            Self::Moore => &[8, 7, 6, 5, 4, 3, 2, 1, 0],
+            // Golly takes a hexagon's rows from the bottom up.
+            Self::Hexagonal => &[1, 0, 5, 4, 3, 8, 7],
+            Self::VonNeumann => &[7, 5, 4, 3, 1],
+        };
+        bits.iter().fold(0, |index, bit| index << 1 | usize::from(cells >> bit & 1))
     }
 }

@@ -50,10 +50,12 @@ fn neighbourhoods_have_their_shapes() {
 }
 
 #[test]
-fn a_map_lists_blocks_from_the_south_east() {
-    // The second bit alone: the last neighbour is alive.
-    for (length, born) in [(86, (-1, -1)), (22, (-1, -1)), (6, (0, -1))] {
-        assert_eq!(after(&format!("MAP{:A<length$}", "Q"), [(0, 0)], 1), Cells::from([born]));
+fn a_map_orders_neighbours_as_golly_does() {
+    for order in ["NW N NE W C E SW S SE", "S SE W C E NW N", "N W C E S"] {
+        let order: Vec<_> = order.split(' ').rev().collect();
+        for (bit, neighbour) in order.iter().enumerate().filter(|(_, name)| **name != "C") {
+            assert!(is_born(&copying(bit, order.len()), neighbour), "{neighbour} of {order:?}");
+        }
     }
 }
 
@@ -72,18 +74,24 @@ fn b0_rules_store_a_live_background_inverted() {
     assert_eq!(after("B03/S23", soup, 2), after("B56/S58", odd, 1));
 }
 
-/// The rule in which each cell copies its neighbour at `bit`, counted from the south-east.
-fn copying(bit: usize) -> String {
+/// The MAP rule for blocks of `cells` in which each cell copies its neighbour at `bit`.
+fn copying(bit: usize, cells: usize) -> String {
     const BASE64: &[u8] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
     let digit = |place: usize| {
         (6 * place..6 * place + 6).fold(0, |digit, block| digit << 1 | block >> bit & 1)
     };
-    format!("MAP{}", (0..86).map(|place| BASE64[digit(place)] as char).collect::<String>())
+    format!(
+        "MAP{}",
+        (0..(1usize << cells).div_ceil(6))
+            .map(|place| BASE64[digit(place)] as char)
+            .collect::<String>()
+    )
 }
 
 #[test]
 fn edges_are_joined_as_in_golly() {
     // Each grid is lettered in reading order, inside the ring of cells that its edges see.
+    // The shifted Klein bottles are as bgolly runs them, not as Golly's help draws them.
     for (grid, picture) in [
         ("P4,3", "...... .ABCD. .EFGH. .IJKL. ......"),
         ("T4,3", "LIJKLI DABCDA HEFGHE LIJKLI DABCDA"),
@@ -91,8 +99,8 @@ fn edges_are_joined_as_in_golly() {
         ("T4,3+1", "HIJKLA LABCDE DEFGHI HIJKLA LABCDE"),
         ("K4*,3", "ILKJIL DABCDA HEFGHE LIJKLI ADCBAD"),
         ("K4,3*", "DIJKLA LABCDI HEFGHE DIJKLA LABCDI"),
-        ("K4*+1,3", "JILKJI DABCDA HEFGHE LIJKLI BADCBA"),
-        ("K3,4*+1", "FJKLD CABCA LDEFJ IGHIG FJKLD CABCA"),
+        ("K4*+1,3", "LKJILK DABCDA HEFGHE LIJKLI DCBADC"),
+        ("K3,4*+1", "LJKLJ IABCG FDEFD CGHIA LJKLJ IABCG"),
         ("C4,3", "ALKJID LABCDI HEFGHE DIJKLA IDCBAL"),
         ("S3", "AADGC AABCG BDEFH CGHII GCFII"),
     ] {
@@ -106,7 +114,7 @@ fn edges_are_joined_as_in_golly() {
             for (x, y) in inside() {
                 let seeing =
                     inside().filter(|cell| rows[cell.1 + dy][cell.0 + dx] == rows[y + 1][x + 1]);
-                let next = after(&format!("{}:{grid}", copying(bit)), [place((x, y))], 1);
+                let next = after(&format!("{}:{grid}", copying(bit, 9)), [place((x, y))], 1);
                 assert_eq!(next, seeing.map(place).collect(), "{grid}, bit {bit}, from {x},{y}");
             }
         }
