@@ -42,11 +42,15 @@ impl Curve {
 }
 
 /// From 0 to 1. Its logarithmic part tells a lone glider from a stream and a stream from a field
-/// at any zoom, and its square root gives contrast within a field.
+/// at any zoom. Its other part gives contrast around the densities that patterns really have.
 fn brightness(density: f32, dot_level: u32) -> f32 {
     // Small pixels can be full, but few large areas are denser than a fresh soup.
     let densest = if dot_level == 1 { 0.75 } else { 0.5 };
-    let relative = (density / densest).min(1.0);
+    let density = density.min(densest);
     let octaves = (2 * dot_level).clamp(6, 40) as f32;
-    0.5 * (1.0 + relative.log2() / octaves).max(0.0) + 0.5 * relative.sqrt()
+    let logarithmic = (1.0 + (density / densest).log2() / octaves).max(0.0);
+    // Ash and machinery are about 2% alive, but a small pixel sees only their solid parts.
+    let typical = 0.02 + 0.5f32.powi(dot_level as i32 - 1);
+    let saturating = |density: f32| density / (density + typical);
+    0.45 * logarithmic + 0.55 * saturating(density) / saturating(densest)
 }

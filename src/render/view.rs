@@ -33,7 +33,7 @@ impl Zoom {
             Err(_) => 0,
         });
         if across.min(down) > 0 {
-            return Self::In(across.min(down));
+            return Self::In(across.min(down).min(MAX_SIDE));
         }
         let [across, down] = sides.map(|(cells, pixels)| {
             (cells.div_ceil(&pixels.into()).max(BigUint::one()) - 1u32).bits()
