@@ -1,6 +1,7 @@
 //! `--loop`: the frames and the tracking after which an animation is back where it began.
 
 use anyhow::{Result, bail};
+use hashlife::analysis::{self, IdentifyOptions, Identity};
 use hashlife::{BigUint, Pattern, Point, Rect};
 use num_integer::Integer;
 
@@ -55,8 +56,19 @@ pub fn plan(
 }
 
 /// The first generation from which the whole pattern repeats, and how it moves.
-fn cycle(_: Pattern, _: &Context) -> Result<(Pattern, Velocity)> {
-    bail!("--loop needs a --viewport in which the picture repeats")
+fn cycle(start: Pattern, context: &Context) -> Result<(Pattern, Velocity)> {
+    let (start, cycle) =
+        match analysis::identify(&start, &IdentifyOptions::default(), context.control())? {
+            Identity::Periodic(cycle) => (start, cycle),
+            Identity::Becomes { at, cycle, .. } => {
+                (context.advance(&start, at - start.generation())?, cycle)
+            }
+            _ => bail!(
+                "--loop found no period: give --frames or, for a gun or a puffer, a --viewport \
+                 in which the picture repeats, and --from a generation at which it has filled"
+            ),
+        };
+    Ok((start, Velocity { displacement: cycle.displacement, period: cycle.period }))
 }
 
 /// A gun never repeats, but a picture of it does once its stream has left the viewport. Failing
