@@ -1,8 +1,9 @@
 //! Drawing where a pixel is at least as large as a leaf.
 //!
 //! Big coordinates find the four nodes that cover the view. From there, rows of nodes are halved
-//! down to rows of pixel-sized ones, top to bottom, so only two rows of pixels are ever unfinished.
+//! down to rows of pixel-sized ones, top to bottom, so only two of those are ever kept.
 
+use ahash::RandomState;
 use num_bigint::BigInt;
 use num_traits::{One, ToPrimitive};
 
@@ -11,6 +12,9 @@ use super::shade::Curve;
 use super::weights::{Memo, Weights, from_centre, scale};
 use crate::store::Id;
 use crate::{Control, Pattern, Result};
+
+const NOTHING: Weights = [0.0; 4];
+const RECENT: usize = 4096;
 
 pub(super) fn draw(
     pattern: &Pattern,
@@ -36,7 +40,7 @@ pub(super) fn draw(
         for (y, row) in cover {
             scan.descend(&row, y, height)?;
         }
-        scan.finish_rows_above(i32::MAX);
+        scan.move_down_to(i32::MAX);
         Ok(())
     })
 }
@@ -77,12 +81,13 @@ struct Scan<'a> {
     dot_level: u32,
     columns: i32,
     rows: i32,
-    /// The densities so far of two rows of pixels, with a spare pixel at either end.
-    unfinished: [Vec<f32>; 2],
-    /// The row of the first of those.
+    /// The weights of two rows of pixel-sized nodes. The pixels lie where four of them meet.
+    above: Vec<Weights>,
+    below: Vec<Weights>,
+    /// The row of the nodes in `below`.
     y: i32,
-    /// The last node that was weighed. Regular patterns repeat it along a row.
-    last: (Id, Weights),
+    /// Nodes that were weighed lately, by hash. Regular patterns repeat a few over and over.
+    recent: Vec<(Id, Weights)>,
 }
 
 impl<'a> Scan<'a> {
@@ -103,9 +108,10 @@ impl<'a> Scan<'a> {
             dot_level: view.zoom().dot_level(),
             columns: view.columns() as i32,
             rows: view.rows() as i32,
-            unfinished: [(); 2].map(|()| vec![0.0; view.columns() + 2]),
-            y: -1,
-            last: (Id::EMPTY, [0.0; 4]),
+            above: vec![NOTHING; view.columns() + 1],
+            below: vec![NOTHING; view.columns() + 1],
+            y: 0,
+            recent: vec![(Id::EMPTY, NOTHING); RECENT],
         }
     }
 
@@ -121,45 +127,44 @@ impl<'a> Scan<'a> {
         if height == 0 {
             return self.add_row(visible, y);
         }
-        let [mut north, mut south] = [(); 2].map(|()| Vec::with_capacity(2 * nodes.len()));
+        let [mut north, mut south] = [(); 2].map(|()| Vec::with_capacity(nodes.len()));
+        let store = self.pattern.nodes();
         for &(x, id) in visible {
-            let [nw, ne, sw, se] = self.pattern.nodes().children(id);
-            north.extend([(x, nw), (x + side / 2, ne)]);
-            south.extend([(x, sw), (x + side / 2, se)]);
+            let [nw, ne, sw, se] = store.children(id);
+            north.push([(x, nw), (x + side / 2, ne)]);
+            south.push([(x, sw), (x + side / 2, se)]);
         }
-        self.descend(&north, y, height - 1)?;
-        self.descend(&south, y + side / 2, height - 1)
+        self.descend(north.as_flattened(), y, height - 1)?;
+        self.descend(south.as_flattened(), y + side / 2, height - 1)
     }
 
-    /// The node at (x, y) gives its se part to the pixel (x, y), and the rest to those before it.
     fn add_row<'n>(&mut self, nodes: impl Iterator<Item = &'n Placed>, y: i32) -> Result<()> {
         self.control.check()?;
-        self.finish_rows_above(y - 1);
-        let [upper, lower] = &mut self.unfinished;
+        self.move_down_to(y);
+        let hasher = RandomState::with_seed(0);
         for &(x, id) in nodes {
-            if id != self.last.0 {
-                self.last = (id, self.memo.weigh(id, self.dot_level)?);
+            let recent = &mut self.recent[hasher.hash_one(id) as usize % RECENT];
+            if recent.0 != id {
+                *recent = (id, self.memo.weigh(id, self.dot_level)?);
             }
-            let ([nw, ne, sw, se], x) = (self.last.1, x as usize);
-            upper[x] += nw;
-            upper[x + 1] += ne;
-            lower[x] += sw;
-            lower[x + 1] += se;
+            self.below[x as usize] = recent.1;
         }
         Ok(())
     }
 
-    fn finish_rows_above(&mut self, y: i32) {
-        for finished in (self.y..y).take(self.unfinished.len()) {
+    /// Shades the pixels that no node in row `y` or later can touch.
+    fn move_down_to(&mut self, y: i32) {
+        // After two rows, nothing is left in either.
+        for finished in (self.y - 1..y - 1).take(2) {
             if (0..self.rows).contains(&finished) {
                 let start = finished as usize * self.columns as usize;
-                let row = &mut self.dots[start..][..self.columns as usize];
-                for (dot, &density) in row.iter_mut().zip(&self.unfinished[0][1..]) {
-                    *dot = self.curve.shade(density);
+                let corners = self.above.windows(2).zip(self.below.windows(2));
+                for (dot, (above, below)) in self.dots[start..].iter_mut().zip(corners) {
+                    *dot = self.curve.shade(above[0][3] + above[1][2] + below[0][1] + below[1][0]);
                 }
             }
-            self.unfinished[0].fill(0.0);
-            self.unfinished.swap(0, 1);
+            std::mem::swap(&mut self.above, &mut self.below);
+            self.below.fill(NOTHING);
         }
         self.y = y;
     }

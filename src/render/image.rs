@@ -143,7 +143,9 @@ fn color_row(indices: &[u8], colors: &[[u8; 4]; 256], rgb: &mut [u8]) {
     const GROUP: usize = 8;
     let paint = |indices: &[u8], rgb: &mut [u8]| {
         for (at, &index) in indices.iter().enumerate() {
-            rgb[3 * at..][..4].copy_from_slice(&colors[usize::from(index)]);
+            if let Some(pixel) = rgb[3 * at..].first_chunk_mut() {
+                *pixel = colors[usize::from(index)];
+            }
         }
     };
     // Groups of a fixed size need one bounds check each.

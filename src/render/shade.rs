@@ -36,6 +36,7 @@ impl Curve {
     }
 
     /// A `density` that is not zero must be at least `f32::MIN_POSITIVE`.
+    #[inline]
     pub fn shade(&self, density: f32) -> u8 {
         self.0[((density.to_bits() >> DROPPED_BITS) as usize).min(STEPS - 1)]
     }
