@@ -1,1 +1,12 @@
-//! Tests of `explore`.
+//! `hashlife explore`, for real. Its state and screens are tested beside the code.
+
+#[cfg(unix)]
+mod pty;
+
+use crate::common::Sandbox;
+
+#[test]
+fn it_says_so_when_there_is_no_terminal() {
+    let outcome = Sandbox::new().run("explore glider").expect(1).says("needs a terminal");
+    assert!(outcome.stdout.is_empty());
+}
