@@ -1,4 +1,5 @@
-//! The canonical apgcode: of an object's phases and orientations, the shortest encoding, then the first.
+//! The canonical apgcode: of an object's phases and orientations, the shortest encoding, then the
+//! first.
 
 use num_traits::ToPrimitive;
 

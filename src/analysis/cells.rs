@@ -5,7 +5,8 @@ use num_traits::ToPrimitive;
 use crate::rule::Table;
 use crate::{Error, Pattern, Point, Result, tree};
 
-/// Listed cells lie within 2 to this power of their origin, so that sums of coordinates cannot overflow.
+/// Listed cells lie within 2 to this power of their origin, so that sums of coordinates cannot
+/// overflow.
 const MAX_SPAN_BITS: u64 = 60;
 
 /// A cell or a displacement. The order is that of reading: by row, then by column.
@@ -103,7 +104,8 @@ fn narrow(ends: [crate::BigInt; 2]) -> Result<[i64; 2]> {
     Ok(ends.map(|end| end.to_i64().unwrap_or_default()))
 }
 
-/// Calls `visit`, in order, with every cell that has a live cell in its 3x3 block, and with that block.
+/// Calls `visit`, in order, with every cell that has a live cell in its 3x3 block, and with that
+/// block.
 pub(super) fn for_each_block(mut cells: &[Cell], mut visit: impl FnMut(Cell, u16)) {
     const WITHOUT_EAST: u16 = 0b110_110_110;
     let mut y = i64::MIN;
@@ -161,7 +163,8 @@ pub(super) fn step(cells: &[Cell], table: &Table) -> Vec<Cell> {
     next
 }
 
-/// Calls `visit` with the indexes of each cell of `these` and each of `those` at most `reach` from it.
+/// Calls `visit` with the indexes of each cell of `these` and each of `those` at most `reach` from
+/// it.
 pub(super) fn for_each_pair(
     these: &[Cell],
     those: &[Cell],

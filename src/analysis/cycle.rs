@@ -39,7 +39,8 @@ impl fmt::Display for Kind {
 pub struct Cycle {
     /// What kind of object it is.
     pub kind: Kind,
-    /// The least period. It is even under a rule whose background blinks, unless there are no cells.
+    /// The least period. It is even under a rule whose background blinks, unless there are no
+    /// cells.
     pub period: BigUint,
     /// How far it moves in one period.
     pub displacement: Point,
@@ -103,7 +104,8 @@ pub(super) fn is_free_move(rule: &Rule, shift: &Point) -> bool {
     })
 }
 
-/// How far `earlier` has moved, if `later` is the same cells again. This is the proof behind every cycle.
+/// How far `earlier` has moved, if `later` is the same cells again. This is the proof behind every
+/// cycle.
 pub(super) fn displacement(earlier: &Pattern, later: &Pattern) -> Result<Option<Point>> {
     let (Some(from), Some(to)) = (earlier.bounds(), later.bounds()) else {
         return Ok((earlier.is_empty() && later.is_empty()).then(Point::default));

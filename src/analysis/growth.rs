@@ -20,8 +20,8 @@ pub enum Spacing {
 }
 
 impl Spacing {
-    /// Up to `count` rising generations from `first` to `last`, with both ends. There are fewer where two
-    /// would round to the same generation.
+    /// Up to `count` rising generations from `first` to `last`, with both ends. There are fewer
+    /// where two would round to the same generation.
     ///
     /// # Errors
     /// If `last` is before `first`, or `count` is below 2 or above a million.
@@ -47,7 +47,8 @@ impl Spacing {
         };
         let steps = count - 1;
         let (low, high) = (log10(first), log10(last));
-        // Over so short a range equal ratios are equal steps, to more digits than a logarithm holds.
+        // Over so short a range equal ratios are equal steps, to more digits than a logarithm
+        // holds.
         let by_ratio = self == Self::Logarithmic && high - low > 1e-4;
         let between = (1..steps).map(|step| match by_ratio {
             true => power_of_ten(low + (high - low) * step as f64 / steps as f64),
@@ -76,7 +77,8 @@ pub struct Sample {
 /// Measures `pattern` exactly at each of `generations`, such as [`Spacing::generations`] gives.
 ///
 /// # Errors
-/// If a generation is before the previous one or the pattern's own; if the run is cancelled or does not fit.
+/// If a generation is before the previous one or the pattern's own; if the run is cancelled or does
+/// not fit.
 pub fn growth(
     pattern: &Pattern,
     generations: &[BigUint],
@@ -104,16 +106,16 @@ pub fn growth(
 
 /// The k for which the population grows as generation^k: about 1 for a gun and 2 for a breeder.
 ///
-/// It is the slope of the least-squares line through the logarithms of the samples in the last factor of ten
-/// of generations, or of the last three if that is more. There is none if the pattern has died, or if the
-/// generations are too few or too close together.
+/// It is the slope of the least-squares line through the logarithms of the samples from half the
+/// last generation on, or of the last three if that is more. There is none if the pattern has died,
+/// or if the generations are too few or too close together.
 pub fn growth_exponent(samples: &[Sample]) -> Option<f64> {
     let last = samples.last().filter(|last| !last.population.is_zero())?;
     let usable =
         samples.iter().rev().filter(|it| !it.generation.is_zero() && !it.population.is_zero());
     let points: Vec<(f64, f64)> = (0..)
         .zip(usable)
-        .take_while(|(index, sample)| *index < 3 || &sample.generation * 10u32 >= last.generation)
+        .take_while(|(index, sample)| *index < 3 || &sample.generation * 2u32 >= last.generation)
         .map(|(_, sample)| (log10(&sample.generation), log10(&sample.population)))
         .collect();
     if points.first()?.0 - points.last()?.0 < 1e-6 {
@@ -124,7 +126,8 @@ pub fn growth_exponent(samples: &[Sample]) -> Option<f64> {
     Some(covariance / points.iter().map(|(x, _)| (x - mean).powi(2)).sum::<f64>())
 }
 
-/// The logarithm of a number of any size, for charting counts that `f64` cannot hold. That of 0 is -∞.
+/// The logarithm of a number of any size, for charting counts that `f64` cannot hold. That of 0 is
+/// -∞.
 pub fn log10(number: &BigUint) -> f64 {
     let dropped = number.bits().saturating_sub(u64::BITS.into());
     (number >> dropped).to_f64().unwrap_or_default().log10()

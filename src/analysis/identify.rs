@@ -1,8 +1,8 @@
 //! The search for a pattern's period, and for the generation at which it begins.
 //!
-//! Periods up to n take about 2√n looks, not n. The first m generations are noted one by one, and the rest
-//! is crossed in jumps of m: a periodic pattern must then land on one of the noted phases. A note only
-//! suggests a period, which [`displacement`] then proves.
+//! Periods up to n take about 2√n looks, not n. The first m generations are noted one by one, and
+//! the rest is crossed in jumps of m: a periodic pattern must then land on one of the noted phases.
+//! A note only suggests a period, which [`displacement`] then proves.
 
 use ahash::AHashMap;
 use num_bigint::BigUint;
@@ -28,7 +28,8 @@ pub struct IdentifyOptions {
 impl IdentifyOptions {
     /// Finds every period of up to `generations` that begins within as many generations.
     ///
-    /// By default the limit is between 512 and 2^20: it is lower for a pattern that is large or keeps growing.
+    /// By default the limit is between 512 and 2^20: it is lower for a pattern that is large or
+    /// keeps growing.
     #[must_use]
     pub fn max_period(mut self, generations: u64) -> Self {
         self.max_period = Some(generations);
@@ -57,10 +58,11 @@ pub enum Identity {
     },
 }
 
-/// Finds whether `pattern` as a whole is a still life, an oscillator or a spaceship, or turns into one.
+/// Finds whether `pattern` as a whole is a still life, an oscillator or a spaceship, or turns into
+/// one.
 ///
-/// On a bounded grid a pattern must return in place, or move along an infinite side: a glider on a torus is
-/// an oscillator.
+/// On a bounded grid a pattern must return in place, or move along an infinite side: a glider on a
+/// torus is an oscillator.
 ///
 /// # Errors
 /// If the run is cancelled or does not fit in memory.
@@ -72,7 +74,8 @@ pub fn identify(
     let limit = options.max_period.unwrap_or(DEFAULT_MAX_PERIOD);
     let (mut base, mut elapsed) = (pattern.clone(), 0);
     loop {
-        // A round from `elapsed` that finds nothing rules out every cycle of up to `span` that began by then.
+        // A round from `elapsed` that finds nothing rules out every cycle of up to `span` that
+        // began by then.
         let span = elapsed.max(FIRST_SPAN).min(limit);
         let length = if elapsed < limit { span.min(limit - elapsed) } else { span };
         let stop = match search(&base, span, control)? {
@@ -97,7 +100,8 @@ pub fn identify(
     }
 }
 
-/// Whether a default search is worth doubling: the pattern has not grown far, and is not too large for that.
+/// Whether a default search is worth doubling: the pattern has not grown far, and is not too large
+/// for that.
 fn is_promising(start: &Pattern, now: &Pattern, elapsed: u64) -> Result<bool> {
     let side =
         |pattern: &Pattern| pattern.bounds().map(|b| b.width.max(b.height)).unwrap_or_default();
@@ -173,13 +177,15 @@ impl Place {
 fn note(pattern: &Pattern) -> Result<(Outline, Place)> {
     let bounds = pattern.bounds().unwrap_or_default();
     let population = pattern.population()?;
-    // A digest tells apart the phases of a glider loop. A large pattern's outline seldom repeats by chance.
+    // A digest tells apart the phases of a glider loop. A large pattern's outline seldom repeats by
+    // chance.
     let fingerprint = (population.bits() <= 16).then(|| pattern.fingerprint()).transpose()?;
     let place = Place { corner: bounds.corner(), fingerprint };
     Ok(([bounds.width, bounds.height, population], place))
 }
 
-/// The first generation of `start` that has `period`, given that `periodic`, `elapsed` later, has it.
+/// The first generation of `start` that has `period`, given that `periodic`, `elapsed` later, has
+/// it.
 fn first_of_cycle(
     start: &Pattern,
     elapsed: u64,

@@ -25,7 +25,8 @@ impl Physics {
         if self.0[0] == self.0[1] { 1 } else { 2 }
     }
 
-    /// The bits of a 3x3 block that the rule looks at: fewer than all in hexagonal and von Neumann rules.
+    /// The bits of a 3x3 block that the rule looks at: fewer than all in hexagonal and von Neumann
+    /// rules.
     pub fn neighbourhood(&self) -> u16 {
         let matters = |bit: &u16| {
             self.0
@@ -91,7 +92,8 @@ impl Orbit {
         self.phases.len()
     }
 
-    /// A box that holds the object at every time, if it is moved along at the object's mean velocity.
+    /// A box that holds the object at every time, if it is moved along at the object's mean
+    /// velocity.
     pub fn envelope(&self) -> Area {
         let period = self.period() as i64;
         let held = |(time, phase): (i64, &Vec<Cell>)| {

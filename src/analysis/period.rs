@@ -16,8 +16,8 @@ pub enum Verdict {
     Holds {
         /// Its cycle, whose period divides the claimed one.
         cycle: Cycle,
-        /// A factor of the period that could not be split into primes. If there is one, the period is
-        /// proved, but a divisor of it might be a period too.
+        /// A factor of the period that could not be split into primes. If there is one, the period
+        /// is proved, but a divisor of it might be a period too.
         unfactored: Option<BigUint>,
     },
     /// The pattern does not return.
@@ -30,10 +30,12 @@ pub enum Verdict {
     },
 }
 
-/// Checks that `pattern` returns after `period` generations, and finds its least period among the divisors.
+/// Checks that `pattern` returns after `period` generations, and finds its least period among the
+/// divisors.
 ///
 /// # Errors
-/// If `period` is 0, or odd under a rule whose background blinks; if the run is cancelled or does not fit.
+/// If `period` is 0, or odd under a rule whose background blinks; if the run is cancelled or does
+/// not fit.
 pub fn verify_period(
     pattern: &Pattern,
     period: impl Into<BigUint>,
@@ -44,7 +46,8 @@ pub fn verify_period(
     verify_return(pattern, &pattern.advance(period, control)?, control)
 }
 
-/// As [`verify_period`], for a caller who has made the jump: `later` must be a later generation of `pattern`.
+/// As [`verify_period`], for a caller who has made the jump: `later` must be a later generation of
+/// `pattern`.
 ///
 /// # Errors
 /// As for [`verify_period`].
@@ -54,7 +57,8 @@ pub fn verify_return(pattern: &Pattern, later: &Pattern, control: &Control) -> R
     let Some(shift) = displacement(pattern, later)? else { return closest_fit(pattern, later) };
 
     let mut known = Known { pattern, period, shift, control };
-    // A period n times too long has a displacement n times too long, so a ship leaves little to try.
+    // A period n times too long has a displacement n times too long, so a ship leaves little to
+    // try.
     let (small, rest) = factor::small_primes(known.possible_excess());
     for prime in &small {
         known.divide_out(prime)?;
@@ -114,7 +118,8 @@ impl Known<'_> {
         Ok(true)
     }
 
-    /// Divides by `prime` as often as possible, in a number of jumps that is logarithmic in its exponent.
+    /// Divides by `prime` as often as possible, in a number of jumps that is logarithmic in its
+    /// exponent.
     fn divide_out(&mut self, prime: &BigUint) -> Result<()> {
         let (mut excess, mut most) = (self.possible_excess(), 0u32);
         while excess.is_multiple_of(prime) {

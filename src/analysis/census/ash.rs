@@ -50,7 +50,8 @@ impl Ash {
         &self.objects
     }
 
-    /// The objects by apgcode, the commonest first. Those too large for a code go by kind and period.
+    /// The objects by apgcode, the commonest first. Those too large for a code go by kind and
+    /// period.
     pub fn tally(&self) -> Vec<Tally> {
         let mut sorts = BTreeMap::new();
         for Object { cycle, .. } in &self.objects {

@@ -114,7 +114,8 @@ impl Catalogue {
         &self.physics
     }
 
-    /// The sorted `cells` as a body, if they are known to return, or do within `longest` generations.
+    /// The sorted `cells` as a body, if they are known to return, or do within `longest`
+    /// generations.
     pub fn body(
         &mut self,
         cells: &[Cell],

@@ -1,7 +1,8 @@
 //! The census on a bounded grid, where a pattern has settled when it repeats as a whole.
 //!
-//! Clusters are unfolded across the joined edges and tried on the open plane. Those that are not periodic
-//! there, because they lean on an edge or go all the way round, make one object without a code.
+//! Clusters are unfolded across the joined edges and tried on the open plane. Those that are not
+//! periodic there, because they lean on an edge or go all the way round, make one object without a
+//! code.
 
 use std::sync::Arc;
 
@@ -113,7 +114,8 @@ fn separate(
     Ok(Some(objects))
 }
 
-/// The clusters that are periodic on the open plane. One that is not reaches further, and is tried again.
+/// The clusters that are periodic on the open plane. One that is not reaches further, and is tried
+/// again.
 fn find_bodies(
     cells: &[Cell],
     grid: &Grid,

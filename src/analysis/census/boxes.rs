@@ -1,8 +1,10 @@
-//! A tree of bounding boxes, so that finding an object's neighbours does not look at all the others.
+//! A tree of bounding boxes, so that finding an object's neighbours does not look at all the
+//! others.
 
 use crate::analysis::cells::Area;
 
-/// The entries are ordered so that each half of a range is compact. The middle one holds the range's box.
+/// The entries are ordered so that each half of a range is compact. The middle one holds the
+/// range's box.
 pub(super) struct Boxes(Vec<Entry>);
 
 struct Entry {

@@ -1,9 +1,9 @@
 //! The proof that bodies never disturb one another.
 //!
-//! Each body stays in a box that moves at a constant velocity. Two boxes of different velocities are close for
-//! one interval of time at most, which is solved for exactly, however late it comes. Bodies of one velocity
-//! repeat their relative positions. So only finitely many moments matter, and at each of them the cells are
-//! stepped together and compared with what the bodies do alone.
+//! Each body stays in a box that moves at a constant velocity. Two boxes of different velocities
+//! are close for one interval of time at most, which is solved for exactly, however late it comes.
+//! Bodies of one velocity repeat their relative positions. So only finitely many moments matter,
+//! and at each of them the cells are stepped together and compared with what the bodies do alone.
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
@@ -27,7 +27,8 @@ pub(super) struct Clash {
     pub bodies: Vec<usize>,
 }
 
-/// Some clashes within `times`, and none only if there is none. `None` if the budget does not cover the proof.
+/// Some clashes within `times`, and none only if there is none. `None` if the budget does not cover
+/// the proof.
 pub(super) fn clashes(
     bodies: &[Body],
     times: Times,
@@ -51,7 +52,8 @@ pub(super) fn clashes(
             if *velocity == own {
                 boxes.search(|other| area.is_within(TOUCH, other), |other| companions.push(other));
             } else if body.moves() {
-                // Of two bodies that pass, at least one is a ship. The meeting is looked at from there.
+                // Of two bodies that pass, at least one is a ship. The meeting is looked at from
+                // there.
                 let meeting = |other| when_close(area, own, other, *velocity, &times);
                 let visit = |other: usize| passers.push((other, meeting(bodies[other].envelope())));
                 boxes.search(|other| !meeting(other).is_empty(), visit);

@@ -1,9 +1,9 @@
 //! Running a pattern until it settles, and listing what is left.
 //!
-//! The pattern is run to generations that double. At each, [`survey`] tries to explain all its cells as
-//! periodic bodies, and [`encounters`] proves that these never disturb one another. The bodies then predict
-//! every generation, past ones too, and the pattern settled when that prediction became true for good.
-//! Last, [`split`] cuts the bodies into objects.
+//! The pattern is run to generations that double. At each, [`survey`] tries to explain all its
+//! cells as periodic bodies, and [`encounters`] proves that these never disturb one another. The
+//! bodies then predict every generation, past ones too, and the pattern settled when that
+//! prediction became true for good. Last, [`split`] cuts the bodies into objects.
 
 mod ash;
 mod bodies;
@@ -24,8 +24,8 @@ use super::cells::{self, Cell};
 use super::orbit::Budget;
 use crate::{Control, Error, Pattern, Point, Result};
 
-/// The first survey is made after this many generations. The last is made this long after the limit, when
-/// ships have drawn clear of what they passed.
+/// The first survey is made after this many generations. The last is made this long after the
+/// limit, when ships have drawn clear of what they passed.
 const GRACE: u64 = 256;
 
 /// The most cells that a census lists.
@@ -51,14 +51,16 @@ impl Default for CensusOptions {
 }
 
 impl CensusOptions {
-    /// The pattern must settle within this many generations. The default is a million, and the most is 2^58.
+    /// The pattern must settle within this many generations. The default is a million, and the most
+    /// is 2^58.
     #[must_use]
     pub fn max_generations(mut self, generations: u64) -> Self {
         self.max_generations = generations.min(MAX_GENERATIONS);
         self
     }
 
-    /// Gives up on a pattern that grows past this. The default is 100,000 more than ten times its own cells.
+    /// Gives up on a pattern that grows past this. The default is 100,000 more than ten times its
+    /// own cells.
     #[must_use]
     pub fn max_population(mut self, cells: u64) -> Self {
         self.max_population = Some(cells);
@@ -83,11 +85,12 @@ pub enum Fate {
 
 /// Runs `pattern` until nothing is left but objects that will never again affect one another.
 ///
-/// Objects are split as finely as they can be while each part still runs the same alone. On a bounded grid
-/// nothing escapes, so a pattern has settled when it repeats as a whole.
+/// Objects are split as finely as they can be while each part still runs the same alone. On a
+/// bounded grid nothing escapes, so a pattern has settled when it repeats as a whole.
 ///
 /// # Errors
-/// If the ash has over ten million cells or is over 2^60 across; if the run is cancelled or does not fit.
+/// If the ash has over ten million cells or is over 2^60 across; if the run is cancelled or does
+/// not fit.
 pub fn census(pattern: &Pattern, options: &CensusOptions, control: &Control) -> Result<Fate> {
     if let Some(grid) = pattern.rule().grid() {
         return bounded::census(pattern, grid, options.max_generations, control);
@@ -197,8 +200,9 @@ impl Forecast {
 
     /// The first generation from which the forecast is always true, and the pattern then.
     fn true_since(&self, history: &History, catalogue: &Catalogue) -> Result<(u64, Pattern)> {
-        // A forecast can be true, then false for a moment, as when a passing glider draws a spark from a
-        // block. That shows as a clash of its bodies, and the search begins again after the clash.
+        // A forecast can be true, then false for a moment, as when a passing glider draws a spark
+        // from a block. That shows as a clash of its bodies, and the search begins again after the
+        // clash.
         let mut earliest = 0;
         loop {
             let (time, pattern) = self.first_match(earliest, history)?;

@@ -1,10 +1,10 @@
 //! Cutting a periodic body into parts that each run the same alone.
 //!
-//! Live cells that are neighbours, in one generation or from one to the next, form an island. Islands can
-//! only affect one another at a dead cell that several of them border: it stays dead, but might be born if
-//! some were taken away. A split is a colouring of the islands in which no colour alone causes such a birth.
-//! That is why a bi-block is two blocks, and a pulsar or an aircraft carrier is one object. Some still lifes
-//! need three or four colours.
+//! Live cells that are neighbours, in one generation or from one to the next, form an island.
+//! Islands can only affect one another at a dead cell that several of them border: it stays dead,
+//! but might be born if some were taken away. A split is a colouring of the islands in which no
+//! colour alone causes such a birth. That is why a bi-block is two blocks, and a pulsar or an
+//! aircraft carrier is one object. Some still lifes need three or four colours.
 
 use ahash::{AHashMap, AHashSet};
 
@@ -15,7 +15,8 @@ use crate::rule::Table;
 
 const CENTRE: u16 = 1 << 4;
 
-/// The search for a colouring of one tangle of islands stops after this many tries, and leaves it whole.
+/// The search for a colouring of one tangle of islands stops after this many tries, and leaves it
+/// whole.
 const MAX_TRIES: u32 = 1 << 20;
 
 /// A dead cell that stays dead: the table that applies, and each island's bits of its block.
@@ -114,8 +115,8 @@ fn gaps(
     gaps
 }
 
-/// Joins the islands that plainly need each other, and sorts the other gaps into sets that share no island.
-/// Islands are named by their first cell, which is below `count`.
+/// Joins the islands that plainly need each other, and sorts the other gaps into sets that share no
+/// island. Islands are named by their first cell, which is below `count`.
 fn tangles(
     mut gaps: Vec<Gap>,
     islands: &mut Sets,
@@ -147,9 +148,11 @@ fn tangles(
     tangles.into_values().collect()
 }
 
-/// Colours a tangle, with more than one colour if that can be done, and joins the islands of each colour.
+/// Colours a tangle, with more than one colour if that can be done, and joins the islands of each
+/// colour.
 fn join_colours(tangle: &[Gap], islands: &mut Sets, physics: &Physics) {
-    // Islands are coloured in the order in which they are met, and a gap is checked at its last island.
+    // Islands are coloured in the order in which they are met, and a gap is checked at its last
+    // island.
     let (mut order, mut rank) = (Vec::new(), AHashMap::new());
     let mut checks: Vec<Vec<Gap>> = Vec::new();
     for gap in tangle {
@@ -163,8 +166,8 @@ fn join_colours(tangle: &[Gap], islands: &mut Sets, physics: &Physics) {
         checks[ranked.borders.iter().map(|&(rank, _)| rank).max().unwrap_or(0)].push(ranked);
     }
 
-    // A colour is the rank of its first island. A new one is tried first, so the single colour, which always
-    // holds, comes last.
+    // A colour is the rank of its first island. A new one is tried first, so the single colour,
+    // which always holds, comes last.
     let mut colours = vec![0];
     for _ in 0..MAX_TRIES {
         let last = colours.len() - 1;

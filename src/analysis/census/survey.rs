@@ -8,11 +8,11 @@ use crate::analysis::cells::{self, Area, Cell};
 use crate::analysis::orbit::Budget;
 use crate::{Control, Result};
 
-/// The work that a survey may do. It grows with the run, so that surveys that fail cost no more than the run
-/// does, and an object of long period is found in the end.
+/// The work that a survey may do. It grows with the run, so that surveys that fail cost no more
+/// than the run does, and an object of long period is found in the end.
 pub(super) fn budget(population: u64, time: u64, is_last: bool) -> Budget {
-    let at_least = if is_last { 1 << 20 } else { 0 };
-    Budget(8 * population + (8 * time).clamp(at_least, 1 << 24))
+    let effort = if is_last { (16 * time).max(1 << 20) } else { 2 * time };
+    Budget(4 * population + effort.min(1 << 24))
 }
 
 /// Cells that are tried together, and their body once they have been seen to return.
@@ -23,9 +23,10 @@ struct Group {
 
 /// The bodies that the sorted `cells` are for ever after, if that can be proved within `budget`.
 ///
-/// Groups begin as clusters of touching cells. One that does not return alone, such as half a pentadecathlon,
-/// takes in its neighbours from ever further away and is run for ever longer. Bodies that will collide, such
-/// as the glider and a reflector of a loop, are tried as one group too.
+/// Groups begin as clusters of touching cells. One that does not return alone, such as half a
+/// pentadecathlon, takes in its neighbours from ever further away and is run for ever longer.
+/// Bodies that will collide, such as the glider and a reflector of a loop, are tried as one group
+/// too.
 pub(super) fn explain(
     cells: Vec<Cell>,
     catalogue: &mut Catalogue,

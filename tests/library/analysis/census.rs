@@ -95,8 +95,9 @@ fn objects_are_split_as_far_as_each_part_runs_alone() {
     ] {
         assert_eq!(listed(&ash(&parse(text))), objects, "{text}");
     }
-    // No two parts of this still life are stable, but three are.
-    assert_eq!(ash(&parse("xs32_bd0mk2sgz1785d0mq")).objects().len(), 3);
+    // This still life cannot be cut into two stable parts, but it can into more.
+    let pseudo = ash(&parse("xs32_bd0mk2sgz1785d0mq"));
+    assert_eq!(listed(&pseudo), "2 snake, 2 hook with tail, 1 block");
     let cordership = ash(&bundled("cordership"));
     assert_eq!((settles_at(&cordership), cordership.objects().len()), (0, 1));
 }
@@ -169,7 +170,8 @@ fn a_soups_objects_add_up_to_it_and_predict_it() {
     }
 }
 
-/// Each object has its stated cycle, they predict the far future, and the generation before is not theirs.
+/// Each object has its stated cycle, they predict the far future, and the generation before is not
+/// theirs.
 fn check_motion(ash: &Ash, objects: &[Pattern], start: &Pattern, lifespan: u64) {
     let mut before = Vec::new();
     for (object, alone) in ash.objects().iter().zip(objects) {

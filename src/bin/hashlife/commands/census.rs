@@ -32,7 +32,8 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = max_gens, default_value = "1e6")]
     max_gens: u64,
 
-    /// Report it as not settled once it has over N cells [default: 100,000 more than ten times its own]
+    /// Report it as not settled once it has over N cells [default: 100,000 more than ten times its
+    /// own]
     #[arg(long, value_name = "N", value_parser = flags::small)]
     max_population: Option<u64>,
 

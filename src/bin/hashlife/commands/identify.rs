@@ -26,8 +26,8 @@ pub struct Args {
     #[command(flatten)]
     batch: BatchArgs,
 
-    /// Find every period up to N that begins within N generations [default: from 512 to 2^20, less for a
-    /// large or growing pattern]
+    /// Find every period up to N that begins within N generations [default: from 512 to 2^20, less
+    /// for a large or growing pattern]
     #[arg(long, value_name = "N", value_parser = max_period, conflicts_with = "period")]
     max_period: Option<u64>,
 

@@ -22,13 +22,15 @@ pub struct Tick {
 }
 
 impl Axis {
-    /// From `low` to `high` exactly. It is linear anyway if that is too short a way to hold two powers of ten.
+    /// From `low` to `high` exactly. It is linear anyway if that is too short a way to hold two
+    /// powers of ten.
     pub fn between(low: &BigUint, high: &BigUint, logarithmic: bool) -> Self {
         let logarithmic = logarithmic && !low.is_zero() && low * 100u32 <= *high;
         Self { low: low.clone(), high: high.clone().max(low + 1u32), logarithmic }
     }
 
-    /// An axis with round ends that holds `values` in at most `intervals` steps. A linear one starts at 0.
+    /// An axis with round ends that holds `values` in at most `intervals` steps. A linear one
+    /// starts at 0.
     pub fn holding<'a>(
         values: impl Iterator<Item = &'a BigUint> + Clone,
         logarithmic: bool,
@@ -58,7 +60,8 @@ impl Axis {
         parts.to_f64().unwrap_or_default() / 2f64.powi(32)
     }
 
-    /// What has been taken from every label: the low end, if the labels would differ only in late digits.
+    /// What has been taken from every label: the low end, if the labels would differ only in late
+    /// digits.
     pub fn offset(&self) -> Option<&BigUint> {
         (digits(&self.low) > 7 && (&self.high - &self.low) * 100u32 < self.low).then_some(&self.low)
     }
