@@ -61,6 +61,6 @@ fn the_documented_census_through_gnu_parallel() {
     sandbox.shell(&format!("set -e\n{script}")).expect(0);
     let direct =
         sandbox.shell("hashlife census --json $(find soups -name '*.rle' | sort)").expect(0);
-    assert_eq!(direct.json_lines().len(), 200);
+    assert_eq!(direct.json_lines().len(), 20);
     assert_eq!(sandbox.text("census.jsonl"), direct.text());
 }

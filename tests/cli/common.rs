@@ -14,7 +14,7 @@ pub const BINARY: &str = env!("CARGO_BIN_EXE_hashlife");
 pub const GLIDER: &str = "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n";
 
 /// Only there so that a hang fails its test.
-pub const PATIENCE: Duration = Duration::from_secs(120);
+pub const PATIENCE: Duration = Duration::from_secs(60);
 
 /// A temporary working directory. Command lines are split at spaces.
 pub struct Sandbox(TempDir);
@@ -164,6 +164,9 @@ impl Running {
     /// Starts `command` with pipes for its three streams.
     pub fn start(mut command: Command) -> Self {
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        // In a group of its own, so that a script's children can be killed with it.
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
         Self(command.spawn().unwrap())
     }
 
@@ -199,6 +202,11 @@ impl Running {
 
 impl Drop for Running {
     fn drop(&mut self) {
+        #[cfg(unix)]
+        if matches!(self.0.try_wait(), Ok(None)) {
+            use rustix::process::{Pid, Signal, kill_process_group};
+            let _ = kill_process_group(Pid::from_child(&self.0), Signal::KILL);
+        }
         let _ = self.0.kill();
         let _ = self.0.wait();
     }

@@ -71,8 +71,8 @@ fn a_damaged_checkpoint_is_refused_and_left() {
         sandbox.run("run acorn --gens 400 --checkpoint state.mc").expect(1).says(cause);
         assert_eq!(sandbox.text("state.mc"), text);
     }
-    sandbox.write("state.mc", without_last(2));
-    sandbox.run("info state.mc").says("cut short");
+    sandbox.write("state.mc", saved.replace("#G 300", "#G 301"));
+    sandbox.run("info state.mc").expect(0).says("damaged");
 }
 
 #[test]

@@ -13,6 +13,7 @@ mod frame;
 mod golly;
 mod identify;
 mod info;
+mod limits;
 mod long_runs;
 mod manual;
 mod outputs;

@@ -6,7 +6,8 @@ use crate::common::{Running, Sandbox};
 fn bad_paths_are_refused_before_the_work() {
     let sandbox = Sandbox::stocked();
     std::fs::create_dir(sandbox.path("folder.rle")).unwrap();
-    let endless = |flags: &str| sandbox.run(&format!("run chaos.rle --gens 1e9 {flags}"));
+    let endless =
+        |flags: &str| sandbox.run(&format!("run chaos.rle --gens 1e9 --memory 64M {flags}"));
     endless("-o no/such/out.mc").expect(1).says("no/such");
     endless("--every 1e8 -o no/such/%d.mc").expect(1).says("no/such");
     endless("--checkpoint no/such/state.mc").expect(1).says("no/such");

@@ -9,7 +9,7 @@ use rustix::process::Signal;
 
 use crate::common::{Running, Sandbox, wait_until};
 
-const OFTEN: &str = "--checkpoint-every 20ms";
+const OFTEN: &str = "--checkpoint-every 20ms --memory 64M";
 
 /// The generation in `state.mc`, or 0 while there is no such file.
 fn saved(sandbox: &Sandbox) -> u64 {
@@ -96,4 +96,37 @@ fn the_slurm_job_requeues_itself_only_at_the_time_limit() {
     submit(&(reached + 1).to_string()).finish().expect(0);
     assert!(sandbox.text("state.json").contains(&format!("\"resumed_from\":\"{reached}\"")));
     assert_eq!(sandbox.text("scontrol.log"), "requeue 77\n");
+}
+
+#[test]
+fn a_long_run_draws_a_bar_on_a_terminal_and_clears_it() {
+    use std::io::Read;
+    use std::os::unix::process::CommandExt;
+
+    use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};
+
+    let screen = openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY).unwrap();
+    grantpt(&screen).and_then(|()| unlockpt(&screen)).unwrap();
+    let device = ptsname(&screen, Vec::new()).unwrap().into_string().unwrap();
+    let terminal = fs::OpenOptions::new().read(true).write(true).open(device).unwrap();
+    let sandbox = Sandbox::stocked();
+    let mut command = sandbox.command("run chaos.rle --gens 1e9 --memory 256M --threads 1");
+    command.env("TERM", "xterm").stderr(terminal).process_group(0);
+    let run = Running(command.spawn().unwrap());
+    drop(command);
+
+    let (mut screen, mut shown) = (fs::File::from(screen), String::new());
+    let mut read_until = |words: &str| {
+        while !shown.contains(words) {
+            let mut bytes = [0; 4096];
+            let length = screen.read(&mut bytes).unwrap_or(0);
+            assert!(length > 0, "{words:?} is not in {shown:?}");
+            shown += &String::from_utf8_lossy(&bytes[..length]);
+        }
+    };
+    read_until("% gen ");
+    read_until("iB");
+    run.signal(Signal::INT);
+    read_until("\x1b[2Kstopped at generation");
+    run.finish().expect(130);
 }
