@@ -85,7 +85,7 @@ fn is_numbers(line: &str) -> bool {
 }
 
 fn lines(window: &[u8]) -> impl Iterator<Item = String> {
-    window[..window.len().min(WINDOW)].split(|&byte| byte == b'\n').map(text::plain)
+    window.split(|&byte| byte == b'\n').map(text::plain)
 }
 
 /// The format of cells that start with the window's first line and have no header.

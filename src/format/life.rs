@@ -31,6 +31,7 @@ pub(super) fn read(reader: &mut Reader, editor: &mut Editor) -> Result<Tree> {
     while let Some(raw) = reader.source.peek_line()? {
         if let Some((x, y)) = clean_pair(raw) {
             cells.add(x, y)?;
+            reader.source.progressed();
             reader.source.skip_line()?;
             continue;
         }
@@ -53,6 +54,7 @@ pub(super) fn read(reader: &mut Reader, editor: &mut Editor) -> Result<Tree> {
             row.y += 1;
         } else if let Some(point) = text::pair(&line).filter(|_| whole) {
             cells.add_point(&point)?;
+            reader.source.progressed();
         } else if !line.is_empty() || !whole {
             let cause =
                 format!("{} is neither two integers nor a row of '.' and '*'", quoted(&line));

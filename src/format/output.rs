@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::io::Write;
 
-use super::text::after;
+use super::text::{after, without_nul};
 use crate::{Control, Metadata, Result};
 
 const CHUNK: usize = 1 << 16;
@@ -103,7 +103,8 @@ impl<'a> Output<'a> {
     }
 
     fn comment(&mut self, tag: &str, line: &str) -> Result<()> {
-        self.line(format_args!("{}{line}", if line.is_empty() { tag.trim_end() } else { tag }))
+        let tag = if line.is_empty() { tag.trim_end() } else { tag };
+        self.line(format_args!("{tag}{}", without_nul(line)))
     }
 
     pub fn finish(mut self) -> Result<()> {

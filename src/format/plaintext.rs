@@ -40,6 +40,7 @@ pub(super) fn read_row(
         if count > 0 {
             write(bits, count)?;
             gaps |= after_blank;
+            reader.source.progressed();
             reader.source.consume(count as usize);
         } else if blank > 0 {
             after_blank = true;

@@ -123,7 +123,7 @@ impl Reader<'_> {
         if cut {
             self.warn(format!("comments are cut short at {} KiB a line", WINDOW >> 10));
         }
-        Ok(text)
+        Ok(text::without_nul(&text))
     }
 
     /// Takes a line of free text as a comment, and returns its number and text.
@@ -155,7 +155,7 @@ impl Reader<'_> {
             "RULE" | "RULE:" => {
                 self.read_labelled(&format!("Rule: {}", value.trim_start_matches(['=', ' '])))
             }
-            "N" if value.is_empty() => {}
+            "N" | "O" if value.is_empty() => {}
             "N" if self.metadata.name.is_none() => self.metadata.name = Some(value.into()),
             "O" if self.metadata.author.is_none() => self.metadata.author = Some(value.into()),
             "N" | "O" => self.keep_comment(rest),
@@ -174,6 +174,7 @@ impl Reader<'_> {
         let value = value.trim();
         let count = || BigUint::try_from(text::integer(value)?).ok();
         match label.trim().to_ascii_lowercase().as_str() {
+            _ if value.is_empty() => self.keep_comment(comment),
             "name" if self.metadata.name.is_none() => self.metadata.name = Some(value.into()),
             "author" if self.metadata.author.is_none() => self.metadata.author = Some(value.into()),
             "generation" if self.generation.is_none() && count().is_some() => {
@@ -221,10 +222,11 @@ impl Reader<'_> {
     }
 
     fn keep_comment(&mut self, comment: &str) {
-        self.comment_bytes += comment.len() + size_of::<String>();
+        let size = comment.len() + size_of::<String>();
+        self.comment_bytes += size;
         if self.comment_bytes <= MAX_COMMENTS {
             self.metadata.comments.push(comment.into());
-        } else {
+        } else if self.comment_bytes - size <= MAX_COMMENTS {
             self.warn(format!("comments past the first {} MiB are dropped", MAX_COMMENTS >> 20));
         }
     }

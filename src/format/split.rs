@@ -77,6 +77,7 @@ impl Splitter<'_> {
             } else if is_apgcode(first_word) {
                 self.unclaimed = None;
                 piece.text.extend(first_word.bytes());
+                self.source.progressed();
                 self.source.skip_line()?;
                 return Ok(Some(piece));
             }
@@ -116,6 +117,7 @@ impl Splitter<'_> {
             let length = stop.map_or(rest.len(), |stop| stop + 1);
             text.extend_from_slice(&rest[..length]);
             self.source.consume(length);
+            self.source.progressed();
             if text.len() > MAX_PIECE {
                 let (line, limit) = (self.source.line(), MAX_PIECE >> 20);
                 let cause =

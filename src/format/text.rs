@@ -97,6 +97,11 @@ pub(super) fn decode(bytes: &[u8]) -> String {
     }
 }
 
+/// Zero bytes near the start of a file would make it look like UTF-16.
+pub(super) fn without_nul(text: &str) -> String {
+    text.replace('\0', "\u{fffd}")
+}
+
 /// The character that `text` begins with, quoted for a message.
 pub(super) fn first_character(text: &[u8]) -> String {
     let chunk = text[..text.len().min(4)].utf8_chunks().next();

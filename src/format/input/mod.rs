@@ -22,6 +22,9 @@ pub(super) const WINDOW: usize = 1 << 16;
 /// Browsers and servers sometimes compress a `.gz` file once more.
 const MAX_GZIP_LAYERS: usize = 3;
 
+/// Text in a row that may hold no cell and no node. A small gzip file can unpack to terabytes.
+const MAX_IDLE: usize = 4 << 20;
+
 type Input<'a> = Box<dyn BufRead + 'a>;
 
 /// Text with a cursor that knows its line and column.
@@ -36,6 +39,8 @@ pub(super) struct Source<'a> {
     column: u64,
     /// Carriage returns just read. With a line feed after them they are all one line end.
     returns: usize,
+    /// Bytes read since a reader last found something.
+    idle: usize,
     ended: bool,
 }
 
@@ -66,8 +71,19 @@ impl<'a> Source<'a> {
             input = Box::new(BufReader::new(wide::Narrowed::new(input, encoding)));
         }
         let (control, buffer) = (control.clone(), Vec::new());
-        let (cursor, counted, line, column, returns) = (0, 0, 0, 0, 0);
-        Ok(Self { input, control, buffer, cursor, counted, line, column, returns, ended: false })
+        let (cursor, counted, line, column, returns, idle) = (0, 0, 0, 0, 0, 0);
+        Ok(Self {
+            input,
+            control,
+            buffer,
+            cursor,
+            counted,
+            line,
+            column,
+            returns,
+            idle,
+            ended: false,
+        })
     }
 
     /// What has been read from the input and not yet consumed.
@@ -79,6 +95,11 @@ impl<'a> Source<'a> {
         self.cursor += bytes;
     }
 
+    /// Notes that the text so far was of use. Without this, reading soon fails.
+    pub fn progressed(&mut self) {
+        self.idle = 0;
+    }
+
     /// Makes [`rest`](Self::rest) longer, or returns false at the end of the input.
     pub fn fill(&mut self) -> Result<bool> {
         self.count_lines();
@@ -87,6 +108,12 @@ impl<'a> Source<'a> {
         let before = self.buffer.len();
         while self.buffer.len() == before && !self.ended {
             self.control.check()?;
+            if self.idle > MAX_IDLE {
+                let (line, limit) = (self.line(), MAX_IDLE >> 20);
+                return Err(Error::Limit(format!(
+                    "line {line}: more than {limit} MiB of text in a row hold no cell, which is the limit"
+                )));
+            }
             let chunk = match self.input.fill_buf() {
                 Err(error) if error.kind() == ErrorKind::Interrupted => continue,
                 chunk => chunk.map_err(read_failure)?,
@@ -94,15 +121,16 @@ impl<'a> Source<'a> {
             let chunk = &chunk[..chunk.len().min(CHUNK)];
             let taken = append_text(&mut self.buffer, chunk, &mut self.returns);
             self.ended = chunk.is_empty();
+            self.idle += taken;
             self.input.consume(taken);
         }
         Ok(self.buffer.len() > before)
     }
 
-    /// At least `bytes` bytes from the cursor, unless the input ends first.
+    /// The next `bytes` bytes, or fewer if the input ends first.
     pub fn peek(&mut self, bytes: usize) -> Result<&[u8]> {
         while self.rest().len() < bytes && self.fill()? {}
-        Ok(self.rest())
+        Ok(&self.rest()[..bytes.min(self.rest().len())])
     }
 
     /// The rest of the line, without its end and cut to [`WINDOW`]. None at the end of the input.
@@ -138,12 +166,15 @@ impl<'a> Source<'a> {
         }
     }
 
-    /// Reads to the end, which is where a compressed file has its checksum.
+    /// Reads on to the end, where a compressed file has its checksum, unless that is far away.
     pub fn drain(&mut self) -> Result<()> {
+        self.progressed();
         loop {
             self.cursor = self.buffer.len();
-            if !self.fill()? {
-                return Ok(());
+            match self.fill() {
+                Ok(true) => {}
+                Ok(false) | Err(Error::Limit(_)) => return Ok(()),
+                Err(error) => return Err(error),
             }
         }
     }

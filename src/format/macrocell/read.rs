@@ -21,12 +21,15 @@ pub(in crate::format) fn read(reader: &mut Reader, editor: &mut Editor) -> Resul
     let mut file =
         File { table: Table::new(editor)?, states: None, timeline: false, unsure: false };
     loop {
+        let before = file.table.last();
         if file.states.is_some() {
             let taken = read_clean_lines(&mut file.table, reader.source.rest())?;
             reader.source.consume(taken);
         }
         if !file.read_line(reader)? {
             break;
+        } else if file.table.last() > before {
+            reader.source.progressed();
         }
     }
     if file.table.last() > 0 && !file.timeline && (file.unsure || !file.table.ends_with_root()) {

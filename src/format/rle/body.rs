@@ -81,17 +81,21 @@ struct Pen<'e, 'u> {
     x: u64,
     y: u64,
     extent: (u64, u64),
+    /// Whether a cell has been written since this was last cleared.
+    wrote: bool,
 }
 
 impl Pen<'_, '_> {
     #[inline]
     fn cells(&mut self, bits: u64, count: u64) -> Result<()> {
         self.x = self.x.saturating_add(count);
+        self.wrote |= count > 0;
         self.canvas.cells(bits, count)
     }
 
     fn run(&mut self, alive: bool, count: u64) -> Result<()> {
         self.x = self.x.saturating_add(count);
+        self.wrote = true;
         self.canvas.run(alive, count)
     }
 
@@ -115,7 +119,7 @@ fn uncounted(bytes: [u8; 8]) -> Option<u64> {
 
 impl<'e, 'u> Body<'e, 'u> {
     pub fn new(reader: &mut Reader, canvas: Canvas<'e, 'u>, states: States) -> Result<Self> {
-        let pen = Pen { canvas, x: 0, y: 0, extent: (0, 0) };
+        let pen = Pen { canvas, x: 0, y: 0, extent: (0, 0), wrote: false };
         let (letters, actions) = (Letters::new(reader, states)?, Action::table());
         Ok(Self { pen, letters, actions, count: 0, far_count: None, tagged: false })
     }
@@ -140,6 +144,9 @@ impl<'e, 'u> Body<'e, 'u> {
             if self.far_count.is_none() {
                 let taken = self.decode(reader.source.rest())?;
                 reader.source.consume(taken);
+            }
+            if std::mem::take(&mut self.pen.wrote) {
+                reader.source.progressed();
             }
             if reader.source.rest().is_empty() {
                 if !reader.source.fill()? {
@@ -311,7 +318,7 @@ impl<'e, 'u> Body<'e, 'u> {
 
 fn is_header(text: &[u8]) -> bool {
     let next = text[1..].iter().find(|&&byte| byte != b' ');
-    let line = || text[..text.len().min(MAX_MARKUP)].split(|&byte| byte == b'\n').next();
+    let line = || text.split(|&byte| byte == b'\n').next();
     next.is_some_and(|&byte| byte == b'=' || !byte.is_ascii())
         && line().is_some_and(|line| Header::begins(&text::plain(line)))
 }

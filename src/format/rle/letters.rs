@@ -33,7 +33,7 @@ impl Letters {
             States::Two if !reader.rule_is_given() => false,
             // With no rule to trust, the cells themselves must tell.
             States::Two | States::Any => {
-                let cells = reader.source.peek(WINDOW)?.iter().take(WINDOW);
+                let cells = reader.source.peek(WINDOW)?.iter();
                 cells.take_while(|&&byte| byte != b'!').any(|byte| b".A".contains(byte))
             }
         };

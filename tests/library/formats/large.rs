@@ -1,5 +1,7 @@
 //! Huge distances, long runs, deep trees and large files.
 
+use std::io::{BufReader, Read};
+
 use hashlife::{BigInt, Error, Options, Point, Rect};
 
 use super::*;
@@ -96,4 +98,20 @@ fn reading_and_writing_can_be_cancelled() {
         let writing = format::write(&glider, format, std::io::sink(), &control);
         assert!(matches!(writing, Err(Error::Cancelled)));
     }
+}
+
+#[test]
+fn endless_text_without_cells_is_refused() {
+    for start in ["#C", "x = 1, y = 1\n", "o!", "[M2]\n#C", "#Life 1.06\n#D", "!\nO"] {
+        let input = BufReader::new(start.as_bytes().chain(std::io::repeat(b' ')));
+        let result = format::read(
+            &Universe::new().unwrap(),
+            input,
+            &ReadOptions::default(),
+            &Control::new(),
+        );
+        assert!(matches!(result, Err(Error::Limit(_))), "{start}");
+    }
+    let collection = "x = 3, y = 1\n3o!\n".repeat(400_000);
+    assert_warns(&read(collection).unwrap(), "second pattern");
 }

@@ -136,3 +136,19 @@ fn comments_cannot_become_facts() {
         assert_eq!(again.metadata(), glider.metadata());
     }
 }
+
+#[test]
+fn zero_bytes_in_a_comment_do_not_make_a_file_look_like_utf16() {
+    let mut metadata = Metadata::default();
+    metadata.comments = vec!["\x001\0".into()];
+    let glider = read("bo$2bo$3o!").unwrap().pattern.with_metadata(metadata);
+    assert_eq!(cells(&read(written(&glider, Format::Plaintext)).unwrap().pattern), glider_at(0, 0));
+}
+
+#[test]
+fn an_empty_name_is_no_name() {
+    for text in ["!Name:\n!Author:\nOO", "#N\n#O\n2o!"] {
+        let metadata = read(text).unwrap().pattern.metadata().clone();
+        assert_eq!((metadata.name, metadata.author), (None, None));
+    }
+}
