@@ -100,8 +100,8 @@ impl Universe {
         let (memory, peak_memory, memory_cap) = nodes.memory();
         Stats {
             nodes: nodes.counters.records.load(Relaxed),
-            computed: machine.counters.computed.load(Relaxed),
-            hits: machine.counters.hits.load(Relaxed),
+            computed: nodes.counters.computed.load(Relaxed),
+            hits: nodes.counters.hits.load(Relaxed),
             collections: nodes.counters.collections.load(Relaxed),
             results_dropped: nodes.counters.results_dropped.load(Relaxed),
             memory,

@@ -1,7 +1,9 @@
 //! What all the runs in one universe share.
 
-use std::sync::atomic::AtomicU64;
+use std::ops::Sub;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use super::{Engine, hashlife};
 use crate::kernel::{Backend, Law};
@@ -20,7 +22,6 @@ pub(crate) struct Machine {
     pub threads: usize,
     pub engine: Engine,
     pub tuning: Tuning,
-    pub counters: Counters,
     pub(super) hashlife: Mutex<hashlife::Memory>,
     latest_law: Mutex<Option<([Table; 2], Arc<Law>)>>,
     engines_used: Mutex<Vec<&'static str>>,
@@ -31,25 +32,41 @@ pub(crate) struct Machine {
 pub(crate) struct Tuning {
     /// Rounds that a leap takes on one thread before it starts the others.
     pub solo_rounds: u64,
+    /// Requests that a thread keeps for itself before it offers any to the idle.
+    pub spare_above: usize,
+    /// The tiles that it takes to keep one more thread busy.
+    pub tiles_for_a_thread: usize,
+    /// How long `auto` runs an engine before it first thinks of another.
+    pub first_review: Duration,
     /// Rounds between collections that are not needed.
     pub collect_every: Option<u64>,
 }
 
 impl Default for Tuning {
     fn default() -> Self {
-        Self { solo_rounds: 200, collect_every: None }
+        Self {
+            solo_rounds: 400,
+            spare_above: 16,
+            tiles_for_a_thread: 64,
+            first_review: Duration::from_millis(12),
+            collect_every: None,
+        }
     }
 }
 
-#[derive(Debug, Default)]
-#[repr(align(128))]
-pub(crate) struct Counters {
-    /// Results that were computed.
-    pub computed: AtomicU64,
-    /// Of those, the ones that the kernel computed.
-    pub blocks: AtomicU64,
-    /// Results that were looked up and did not have to be computed.
-    pub hits: AtomicU64,
+/// Results that have been computed, and the partial ones among them.
+#[derive(Clone, Copy)]
+pub(super) struct Work {
+    pub computed: u64,
+    pub partial: u64,
+}
+
+impl Sub for Work {
+    type Output = Self;
+
+    fn sub(self, earlier: Self) -> Self {
+        Self { computed: self.computed - earlier.computed, partial: self.partial - earlier.partial }
+    }
 }
 
 impl Machine {
@@ -67,7 +84,6 @@ impl Machine {
             threads: threads.min(affordable).clamp(1, MOST_THREADS),
             engine,
             tuning,
-            counters: Counters::default(),
             hashlife: Mutex::default(),
             latest_law: Mutex::default(),
             engines_used: Mutex::default(),
@@ -82,6 +98,11 @@ impl Machine {
             Some((known, law)) if *known == tables => Arc::clone(law),
             _ => Arc::clone(&latest.insert((tables, Arc::new(Law::new(rule)))).1),
         }
+    }
+
+    pub(super) fn work(&self) -> Work {
+        let counters = &self.store.nodes().counters;
+        Work { computed: counters.computed.load(Relaxed), partial: counters.partial.load(Relaxed) }
     }
 
     /// Records, for the statistics, that an engine has run.

@@ -1,11 +1,16 @@
 //! The ways to advance a pattern, and the choice between them.
 
+mod auto;
 mod bounded;
 mod chunks;
 mod hashlife;
 mod machine;
 mod naive;
 mod oracle;
+#[cfg(test)]
+mod tests;
+mod tiles;
+mod wait;
 
 use std::time::Duration;
 
@@ -65,6 +70,8 @@ pub(crate) fn stepper(machine: &Machine, rule: &Rule, cells: Rooted) -> Result<B
             )));
         }
         _ if rule.grid().is_some() => bounded::stepper(machine, rule, cells)?,
-        _ => Box::new(chunks::Chunked::new(cells)),
+        Engine::Auto => Box::new(auto::Auto::new(machine, cells)),
+        Engine::HashLife => Box::new(chunks::Chunked::hashlife(cells)),
+        Engine::StreamLife => Box::new(chunks::Chunked::streamlife(machine, cells)),
     })
 }

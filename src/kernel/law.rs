@@ -37,7 +37,10 @@ impl Law {
             Self::Steady(circuit) => circuit,
             Self::Alternating(circuits) => &circuits[usize::from(odd)],
         };
-        circuit.step(rows);
+        V::out_of_line(
+            #[inline(always)]
+            || circuit.step(rows),
+        );
     }
 
     /// [`step`](Self::step) repeated, on two rows fewer each time.

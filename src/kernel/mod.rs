@@ -11,7 +11,9 @@ mod circuit;
 mod law;
 mod leaf;
 mod life;
+mod motion;
 mod portable;
+mod tile;
 mod vector;
 #[cfg(target_arch = "x86_64")]
 mod x86;
@@ -21,4 +23,6 @@ pub(crate) use backend::{Backend, Job};
 pub(crate) use block::Block;
 pub(crate) use law::Law;
 pub(crate) use leaf::Leaf;
+pub(crate) use motion::{Motion, going_backward};
+pub(crate) use tile::{AdvanceTiles, Reach, Tile};
 pub(crate) use vector::Vector;

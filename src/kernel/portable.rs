@@ -45,6 +45,11 @@ impl<const N: usize> Vector for Words<N> {
     // Eight words model AVX-512, so that its paths are tested on every machine.
     const TERNARY: bool = N == 8;
 
+    #[inline(never)]
+    fn out_of_line(code: impl FnOnce()) {
+        code();
+    }
+
     #[inline(always)]
     fn splat(word: u64) -> Self {
         Self([word; N])
@@ -79,6 +84,18 @@ impl<const N: usize> Vector for Words<N> {
         array::from_fn(|i| {
             Self(array::from_fn(|j| pair(leaves[2 * j], i) | pair(leaves[2 * j + 1], i) << 32))
         })
+    }
+
+    #[inline(always)]
+    fn gather_rows(blocks: &[[u64; 64]], y: usize) -> [Self; 4] {
+        array::from_fn(|i| Self(array::from_fn(|j| blocks[j][y + i])))
+    }
+
+    #[inline(always)]
+    fn scatter_rows(rows: [Self; 4], blocks: &mut [[u64; 64]], y: usize) {
+        for (j, block) in blocks[..N].iter_mut().enumerate() {
+            block[y..y + 4].copy_from_slice(&rows.map(|row| row.0[j]));
+        }
     }
 
     #[inline(always)]

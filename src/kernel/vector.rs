@@ -16,6 +16,10 @@ pub(crate) trait Vector:
     /// Whether any function of three inputs costs one instruction.
     const TERNARY: bool;
 
+    /// Calls `code`, which must be `#[inline(always)]`, as a function of its own with the right
+    /// instructions enabled. Large code is then compiled once, not once in each caller.
+    fn out_of_line(code: impl FnOnce());
+
     fn splat(word: u64) -> Self;
     /// Reads the first `WORDS` words.
     fn load(words: &[u64]) -> Self;
@@ -31,6 +35,11 @@ pub(crate) trait Vector:
     fn gather(leaves: &[&Leaf]) -> [Self; 8];
     /// The inverse of [`gather`](Self::gather).
     fn scatter(row_pairs: [Self; 8], leaves: &mut [Leaf]);
+    /// Transposes rows `y` to `y + 3` of `WORDS` blocks: word `j` of vector `i` gets row `y + i` of
+    /// block `j`.
+    fn gather_rows(blocks: &[[u64; 64]], y: usize) -> [Self; 4];
+    /// The inverse of [`gather_rows`](Self::gather_rows).
+    fn scatter_rows(rows: [Self; 4], blocks: &mut [[u64; 64]], y: usize);
 
     #[inline(always)]
     fn xor3(self, b: Self, c: Self) -> Self {

@@ -52,7 +52,18 @@ operators!(Avx2: BitAnd bitand _mm256_and_si256, BitOr bitor _mm256_or_si256, Bi
 operators!(Avx512: BitAnd bitand _mm512_and_si512, BitOr bitor _mm512_or_si512, BitXor bitxor _mm512_xor_si512);
 
 macro_rules! word_methods {
-    ($splat:ident, $load:ident, $store:ident, $shl:ident, $shr:ident) => {
+    ($features:literal, $splat:ident, $load:ident, $store:ident, $shl:ident, $shr:ident) => {
+        #[inline(always)]
+        fn out_of_line(code: impl FnOnce()) {
+            #[inline(never)]
+            #[target_feature(enable = $features)]
+            fn call(code: impl FnOnce()) {
+                code();
+            }
+            // SAFETY: the instructions are present.
+            unsafe { call(code) }
+        }
+
         #[inline(always)]
         fn splat(word: u64) -> Self {
             // SAFETY: the instructions are present.
@@ -90,6 +101,7 @@ impl Vector for Avx2 {
     const TERNARY: bool = false;
 
     word_methods!(
+        "avx2",
         _mm256_set1_epi64x,
         _mm256_loadu_si256,
         _mm256_storeu_si256,
@@ -114,6 +126,63 @@ impl Vector for Avx2 {
             unsafe { _mm256_storeu_si256(leaf.0.as_mut_ptr().cast(), row.0) };
         }
     }
+
+    #[inline(always)]
+    fn gather_rows(blocks: &[[u64; 64]], y: usize) -> [Self; 4] {
+        let mut rows = [Self::splat(0); 4];
+        for (row, block) in rows.iter_mut().zip(&blocks[..4]) {
+            *row = Self::load(&block[y..]);
+        }
+        transpose_words(rows)
+    }
+
+    #[inline(always)]
+    fn scatter_rows(rows: [Self; 4], blocks: &mut [[u64; 64]], y: usize) {
+        for (row, block) in transpose_words(rows).iter().zip(&mut blocks[..4]) {
+            row.store(&mut block[y..]);
+        }
+    }
+}
+
+/// Transposes a 4x4 matrix of words.
+#[inline(always)]
+fn transpose_words([a, b, c, d]: [Avx2; 4]) -> [Avx2; 4] {
+    // SAFETY: the instructions are present.
+    unsafe {
+        let even = [_mm256_unpacklo_epi64(a.0, b.0), _mm256_unpacklo_epi64(c.0, d.0)];
+        let odd = [_mm256_unpackhi_epi64(a.0, b.0), _mm256_unpackhi_epi64(c.0, d.0)];
+        [
+            Avx2(_mm256_permute2x128_si256::<0x20>(even[0], even[1])),
+            Avx2(_mm256_permute2x128_si256::<0x20>(odd[0], odd[1])),
+            Avx2(_mm256_permute2x128_si256::<0x31>(even[0], even[1])),
+            Avx2(_mm256_permute2x128_si256::<0x31>(odd[0], odd[1])),
+        ]
+    }
+}
+
+/// Sets vectors side by side, so that AVX-512 can use AVX2's transpositions.
+#[inline(always)]
+fn join_halves<const N: usize>(low: [Avx2; N], high: [Avx2; N]) -> [Avx512; N] {
+    let mut whole = [Avx512::splat(0); N];
+    for i in 0..N {
+        // SAFETY: the instructions are present.
+        whole[i].0 =
+            unsafe { _mm512_inserti64x4::<1>(_mm512_castsi256_si512(low[i].0), high[i].0) };
+    }
+    whole
+}
+
+#[inline(always)]
+fn split_halves<const N: usize>(whole: [Avx512; N]) -> ([Avx2; N], [Avx2; N]) {
+    let (mut low, mut high) = ([Avx2::splat(0); N], [Avx2::splat(0); N]);
+    for i in 0..N {
+        // SAFETY: the instructions are present.
+        unsafe {
+            low[i].0 = _mm512_castsi512_si256(whole[i].0);
+            high[i].0 = _mm512_extracti64x4_epi64::<1>(whole[i].0);
+        }
+    }
+    (low, high)
 }
 
 /// Transposes an 8x8 matrix of 32-bit lanes.
@@ -143,6 +212,7 @@ impl Vector for Avx512 {
     const TERNARY: bool = true;
 
     word_methods!(
+        "avx2,avx512f",
         _mm512_set1_epi64,
         _mm512_loadu_si512,
         _mm512_storeu_si512,
@@ -152,28 +222,26 @@ impl Vector for Avx512 {
 
     #[inline(always)]
     fn gather(leaves: &[&Leaf]) -> [Self; 8] {
-        let (low, high) = (Avx2::gather(&leaves[..8]), Avx2::gather(&leaves[8..]));
-        let mut rows = [Self::splat(0); 8];
-        for i in 0..8 {
-            // SAFETY: the instructions are present.
-            rows[i].0 =
-                unsafe { _mm512_inserti64x4::<1>(_mm512_castsi256_si512(low[i].0), high[i].0) };
-        }
-        rows
+        join_halves(Avx2::gather(&leaves[..8]), Avx2::gather(&leaves[8..]))
     }
 
     #[inline(always)]
     fn scatter(row_pairs: [Self; 8], leaves: &mut [Leaf]) {
-        let (mut low, mut high) = ([Avx2::splat(0); 8], [Avx2::splat(0); 8]);
-        for i in 0..8 {
-            // SAFETY: the instructions are present.
-            unsafe {
-                low[i].0 = _mm512_castsi512_si256(row_pairs[i].0);
-                high[i].0 = _mm512_extracti64x4_epi64::<1>(row_pairs[i].0);
-            }
-        }
+        let (low, high) = split_halves(row_pairs);
         Avx2::scatter(low, &mut leaves[..8]);
         Avx2::scatter(high, &mut leaves[8..]);
+    }
+
+    #[inline(always)]
+    fn gather_rows(blocks: &[[u64; 64]], y: usize) -> [Self; 4] {
+        join_halves(Avx2::gather_rows(&blocks[..4], y), Avx2::gather_rows(&blocks[4..], y))
+    }
+
+    #[inline(always)]
+    fn scatter_rows(rows: [Self; 4], blocks: &mut [[u64; 64]], y: usize) {
+        let (low, high) = split_halves(rows);
+        Avx2::scatter_rows(low, &mut blocks[..4], y);
+        Avx2::scatter_rows(high, &mut blocks[4..], y);
     }
 
     #[inline(always)]

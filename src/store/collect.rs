@@ -13,11 +13,17 @@ use crate::{Error, Result};
 /// The slots that a table starts with.
 const SMALLEST: usize = 4 * LOT;
 
+/// Fewer records than this are never collected before the cap is reached.
+const WORTH_COLLECTING: usize = 1 << 20;
+
 pub(super) struct Tables {
     pub nodes: Table<Node>,
     pub leaves: Table<Leaf>,
     /// The memory of the nodes' table and of the leaves'.
     memory: [Reservation; 2],
+    /// The records that the last collection left, and the results computed until then.
+    survivors: usize,
+    computed: u64,
 }
 
 /// What a collection keeps besides the trees that are rooted.
@@ -111,6 +117,8 @@ impl Tables {
             nodes: Table::new(&nodes.nodes, huge)?,
             leaves: Table::new(&nodes.leaves, huge)?,
             memory: [nodes.budget.nothing(), nodes.budget.nothing()],
+            survivors: 0,
+            computed: 0,
         };
         let fits = tables.of_nodes(nodes, 1).try_size(SMALLEST, 4 * SMALLEST)
             && tables.of_leaves(nodes, 1).try_size(SMALLEST, 2 * SMALLEST);
@@ -158,6 +166,9 @@ impl Tables {
         roots: Roots,
         threads: usize,
     ) -> Result<()> {
+        if self.is_littered(nodes) {
+            self.collect(nodes, roots, Keep::Results, threads);
+        }
         if self.provide(nodes, room, 64, threads) {
             return Ok(());
         }
@@ -175,6 +186,34 @@ impl Tables {
                 "the ids have run out: a universe holds at most {MAX_NODES} nodes and \
                  {MAX_LEAVES} leaves, whatever its memory cap"
             )));
+        }
+        Err(nodes.budget.exceeded())
+    }
+
+    fn records(&self) -> usize {
+        self.nodes.in_use() + self.leaves.in_use()
+    }
+
+    /// Whether the tables have filled up with records that are no memo, such as an animation's
+    /// frames. Collecting those loses nothing, and saves growing.
+    fn is_littered(&self, nodes: &Nodes) -> bool {
+        let computed = nodes.counters.computed.load(Relaxed) - self.computed;
+        let threshold = (4 * self.survivors).max(WORTH_COLLECTING);
+        self.records() > threshold && computed < (self.records() - self.survivors) as u64 / 8
+    }
+
+    /// Counts the nodes' notes against the cap, from now on.
+    pub fn allow_notes(&mut self, nodes: &Nodes, roots: Roots) -> Result<()> {
+        for last_try in [false, true] {
+            self.nodes.extra_bytes = size_of::<u32>() as u64;
+            let (limit, indexed) = (self.nodes.limit(), self.nodes.indexed);
+            if self.of_nodes(nodes, 1).try_size(limit, indexed) {
+                return Ok(());
+            }
+            self.nodes.extra_bytes = 0;
+            if !last_try {
+                self.shrink(nodes, roots);
+            }
         }
         Err(nodes.budget.exceeded())
     }
@@ -205,6 +244,10 @@ impl Tables {
         self.leaves.retain(live.leaves);
         self.nodes.rebuild_index(&nodes.nodes, self.nodes.indexed, threads);
         self.leaves.rebuild_index(&nodes.leaves, self.leaves.indexed, threads);
+        if self.nodes.extra_bytes > 0 {
+            nodes.clear_notes(self.nodes.limit());
+        }
+        (self.survivors, self.computed) = (self.records(), nodes.counters.computed.load(Relaxed));
         nodes.counters.collections.fetch_add(1, Relaxed);
     }
 

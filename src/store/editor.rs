@@ -7,9 +7,12 @@ use super::collect::{Keep, Roots, Tables};
 use super::interner::Stocks;
 use super::marks::Marks;
 use super::table::LOT;
-use super::{Id, Interner, Key, Nodes, Quad, Room, Root, Store};
+use super::{Batch, Id, Interner, Key, Nodes, Quad, Room, Root, Store};
 use crate::Result;
 use crate::kernel::Leaf;
+
+/// Keys that are looked up together.
+const BATCH: usize = 128;
 
 /// What a store's lock guards.
 pub(super) struct Guarded {
@@ -67,22 +70,22 @@ impl<'a> Editor<'a> {
 
     /// Appends the leaves' ids. It is several times as fast as taking them one by one.
     pub(crate) fn leaves(&mut self, leaves: &[Leaf], ids: &mut Vec<Id>) -> Result<()> {
-        let mut found = [Id::EMPTY; LOT / 4];
-        for leaves in leaves.chunks(found.len()) {
-            self.stocked(Room { nodes: 0, leaves: leaves.len() })?.all_leaves(leaves, &mut found);
-            ids.extend(found[..leaves.len()].iter().map(|&id| self.pin(id)));
+        let mut batch = Batch::with_capacity(leaves.len().min(BATCH));
+        for leaves in leaves.chunks(BATCH) {
+            let room = Room { nodes: 0, leaves: leaves.len() };
+            self.stocked(room)?.leaves.all(leaves.iter().copied(), &mut batch);
+            ids.extend(batch.iter().map(|lookup| self.pin(lookup.id)));
         }
         Ok(())
     }
 
     /// Appends the nodes' ids. It is several times as fast as taking them one by one.
     pub(crate) fn joins(&mut self, quads: &[Quad], ids: &mut Vec<Id>) -> Result<()> {
-        let (mut keys, mut found) = ([Key::default(); LOT / 4], [Id::EMPTY; LOT / 4]);
-        for quads in quads.chunks(found.len()) {
-            let count = quads.len();
-            keys.iter_mut().zip(quads).for_each(|(key, &quad)| *key = quad.into());
-            self.stocked(Room { nodes: count, leaves: 0 })?.all_nodes(&keys[..count], &mut found);
-            ids.extend(found[..count].iter().map(|&id| self.pin(id)));
+        let mut batch = Batch::with_capacity(quads.len().min(BATCH));
+        for quads in quads.chunks(BATCH) {
+            let room = Room { nodes: quads.len(), leaves: 0 };
+            self.stocked(room)?.nodes.all(quads.iter().map(|&quad| quad.into()), &mut batch);
+            ids.extend(batch.iter().map(|lookup| self.pin(lookup.id)));
         }
         Ok(())
     }
@@ -101,7 +104,7 @@ impl<'a> Editor<'a> {
     #[inline]
     fn own_interner(&mut self) -> Interner<'_> {
         let Guarded { tables, stocks, .. } = &mut *self.guarded;
-        Interner { nodes: &self.store.nodes, tables, stocks: &mut stocks[0], shared: false }
+        Interner::new(&self.store.nodes, tables, &mut stocks[0], false)
     }
 
     #[inline]
@@ -117,7 +120,7 @@ impl<'a> Editor<'a> {
         let Guarded { tables, stocks, .. } = &mut *self.guarded;
         stocks.resize_with(stocks.len().max(threads), Stocks::default);
         let (nodes, tables, shared) = (&self.store.nodes, &*tables, threads > 1);
-        stocks[..threads].iter_mut().map(move |stocks| Interner { nodes, tables, stocks, shared })
+        stocks[..threads].iter_mut().map(move |stocks| Interner::new(nodes, tables, stocks, shared))
     }
 
     /// Makes sure that each of `threads` interners can stock up to `room`. If it has to collect,
@@ -139,6 +142,22 @@ impl<'a> Editor<'a> {
 
     pub(super) fn shrink(&mut self) {
         self.reorganize(&[], |tables, nodes, roots| tables.shrink(nodes, roots));
+    }
+
+    /// Sets memory aside for [`Nodes::set_note`].
+    pub(crate) fn allow_notes(&mut self) -> Result<()> {
+        if self.guarded.tables.nodes.extra_bytes > 0 {
+            return Ok(());
+        }
+        self.reorganize(&[], |tables, nodes, roots| tables.allow_notes(nodes, roots))
+    }
+
+    /// About `count` nodes from among the last `span` that were made. They are not pinned.
+    pub(crate) fn sample_of_newest(&mut self, span: usize, count: usize) -> Vec<Id> {
+        self.reorganize(&[], |tables, nodes, _| {
+            let sample = tables.nodes.sample_of_newest(span, count).map(Id);
+            sample.filter(|&id| nodes.key(id).question().is_none()).collect()
+        })
     }
 
     /// Forgets every result, for a change of rule.

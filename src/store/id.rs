@@ -29,7 +29,7 @@ impl Id {
     }
 
     #[inline(always)]
-    pub(super) fn is_leaf(self) -> bool {
+    pub(crate) fn is_leaf(self) -> bool {
         self.0 >= FIRST_LEAF
     }
 

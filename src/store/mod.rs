@@ -4,6 +4,7 @@
 //! a rooted tree through [`Nodes`] at any time. Creating records needs the [`Editor`], of which
 //! there is one at a time; the engine shares its tables among threads as [`Interner`]s.
 
+mod batch;
 mod budget;
 mod collect;
 mod editor;
@@ -19,6 +20,7 @@ mod table;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+pub(crate) use batch::Batch;
 pub use budget::Reservation;
 pub(crate) use editor::Editor;
 pub(crate) use id::{Claim, Entry, Id, Key, Quad, Question};

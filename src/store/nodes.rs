@@ -16,7 +16,7 @@ use crate::kernel::Leaf;
 use crate::{Error, Result};
 
 /// What an arena holds. All-zero bytes are the empty record, which is slot 0.
-pub(super) trait Record: Send + Sync {
+pub(crate) trait Record: Send + Sync {
     type Key: Copy + Eq;
 
     fn new(key: &Self::Key) -> Self;
@@ -26,7 +26,7 @@ pub(super) trait Record: Send + Sync {
 }
 
 #[repr(C)]
-pub(super) struct Node {
+pub(crate) struct Node {
     key: Key,
     result: AtomicU32,
 }
@@ -121,7 +121,12 @@ impl<R: Record> Arena<R> {
 
 /// Figures that anybody may read at any time.
 #[derive(Debug, Default)]
+#[repr(align(128))]
 pub(crate) struct Counters {
+    /// Results that were computed, the partial ones among them, and those that were found.
+    pub computed: AtomicU64,
+    pub partial: AtomicU64,
+    pub hits: AtomicU64,
     pub records: AtomicU64,
     pub collections: AtomicU64,
     pub results_dropped: AtomicU64,
@@ -131,6 +136,8 @@ pub(crate) struct Counters {
 pub(crate) struct Nodes {
     pub(super) nodes: Arena<Node>,
     pub(super) leaves: Arena<Leaf>,
+    /// For each node, 0 or else one more than an id. Every collection clears them.
+    pub(super) notes: Pages<AtomicU32>,
     pub(super) budget: Arc<Budget>,
     pub(crate) counters: Counters,
 }
@@ -150,8 +157,10 @@ impl Nodes {
             cap /= 2;
         }
         let huge = Self::uses_huge_pages(cap);
+        let nodes = Arena::new(cap, MAX_NODES, huge)?;
         Ok(Self {
-            nodes: Arena::new(cap, MAX_NODES, huge)?,
+            notes: Pages::new(nodes.pages.capacity(), huge)?,
+            nodes,
             leaves: Arena::new(cap, MAX_LEAVES, huge)?,
             budget: Budget::new(cap),
             counters: Counters::default(),
@@ -214,6 +223,36 @@ impl Nodes {
     pub(crate) fn claim(&self, id: Id, claim: Claim) -> bool {
         let (unknown, claimed) = (Entry::UNKNOWN.0, Entry::claimed(claim).0);
         self.nodes.get(id.0).result.compare_exchange(unknown, claimed, Relaxed, Relaxed).is_ok()
+    }
+
+    fn note_of(&self, node: Id) -> &AtomicU32 {
+        // SAFETY: `at` checks the slot, and zeroes are a valid atomic.
+        unsafe { &*self.notes.at(node.0 as usize) }
+    }
+
+    /// What the engine has noted of a node since the last collection. See [`Editor::allow_notes`].
+    ///
+    /// [`Editor::allow_notes`]: super::Editor::allow_notes
+    #[inline(always)]
+    pub(crate) fn note(&self, node: Id) -> Option<Id> {
+        self.note_of(node).load(Acquire).checked_sub(1).map(Id)
+    }
+
+    #[inline(always)]
+    pub(crate) fn set_note(&self, node: Id, note: Id) {
+        self.note_of(node).store(note.0 + 1, Release);
+    }
+
+    #[inline(always)]
+    pub(crate) fn prefetch_note(&self, node: Id) {
+        self.notes.prefetch(node.0 as usize);
+    }
+
+    pub(super) fn clear_notes(&self, slots: usize) {
+        // SAFETY: notes are used only during a leap, and a collection is a pause in that.
+        if !unsafe { self.notes.release_after(0) } {
+            (0..slots).for_each(|slot| self.note_of(Id(slot as u32)).store(0, Relaxed));
+        }
     }
 
     /// Counts `bytes` against the memory cap.

@@ -2,13 +2,14 @@
 
 use std::io;
 use std::marker::PhantomData;
+use std::ops::Range;
 use std::ptr::NonNull;
 
 use memmap2::{MmapMut, MmapOptions};
 
 const HUGE_PAGE: usize = 2 << 20;
 /// The start is in small pages, so that a small job does not pay for clearing a huge one.
-const SMALL_START: usize = 256 << 10;
+const SMALL_START: usize = 1 << 20;
 
 /// Room for `capacity` values of a type for which all-zero bytes are valid.
 pub(super) struct Pages<T> {
@@ -73,6 +74,16 @@ impl<T> Pages<T> {
             _ => bytes.next_multiple_of(64 << 10),
         };
         rounded as u64
+    }
+
+    /// Makes some values resident without changing them, and says if it could.
+    pub fn touch(&self, values: Range<usize>) -> bool {
+        let from = self.address(values.start).addr() - self.map.as_ptr().addr();
+        let bytes = values.len() * size_of::<T>();
+        #[cfg(target_os = "linux")]
+        return self.map.advise_range(memmap2::Advice::PopulateWrite, from, bytes).is_ok();
+        #[cfg(not(target_os = "linux"))]
+        return (from, bytes) == (0, 0);
     }
 
     /// Gives the memory past the first `count` values back to the system, and says if it could.

@@ -5,27 +5,34 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::{io, thread};
 
-use super::Id;
 use super::index::{Index, Probe};
 use super::nodes::{Arena, Record};
 
 /// Slots are handed to threads this many at a time: one cache line of the bitmap.
 pub(super) const LOT: usize = 512;
-/// Keys that are looked up together, so that their cache misses overlap.
-const BATCH: usize = 128;
 
+#[repr(C)]
 pub(super) struct Table<R> {
-    index: Index,
+    pub index: Index,
     /// The slots that the index is sized for.
     pub indexed: usize,
+    /// Bytes that each slot takes elsewhere.
+    pub extra_bytes: u64,
     /// A bit for each slot that may be used: set if it holds a record or is in a thread's stock.
     pub used: Vec<AtomicU64>,
+    /// What follows changes often, and what is above is read for every lookup.
+    _apart: NewCacheLine,
     /// The number of bits set in `used`.
     in_use: AtomicUsize,
     /// No lot before this one has a free slot.
     next_lot: AtomicUsize,
+    /// The arena has been touched up to this slot.
+    warm: AtomicUsize,
     record: std::marker::PhantomData<R>,
 }
+
+#[repr(align(128))]
+struct NewCacheLine;
 
 /// Free slots that belong to one thread.
 #[derive(Default)]
@@ -37,6 +44,16 @@ pub(super) struct Stock {
 impl Stock {
     pub fn len(&self) -> usize {
         self.slots.len() - self.taken
+    }
+
+    #[inline(always)]
+    pub fn next(&self) -> u32 {
+        self.slots[self.taken]
+    }
+
+    #[inline(always)]
+    pub fn take_if(&mut self, condition: bool) {
+        self.taken += usize::from(condition);
     }
 }
 
@@ -54,9 +71,12 @@ impl<R: Record> Table<R> {
         Ok(Self {
             index: Index::new(arena.pages.capacity(), huge)?,
             indexed: 0,
+            extra_bytes: 0,
             used: Vec::new(),
+            _apart: NewCacheLine,
             in_use: AtomicUsize::new(1),
             next_lot: AtomicUsize::new(0),
+            warm: AtomicUsize::new(0),
             record: std::marker::PhantomData,
         })
     }
@@ -84,9 +104,21 @@ impl<R: Record> Table<R> {
         self.slots_in(0..self.used.len())
     }
 
+    /// Up to `count` slots in use, spread over the last `span` that were handed out.
+    pub fn sample_of_newest(&self, span: usize, count: usize) -> impl Iterator<Item = u32> {
+        let end = (self.next_lot.load(Relaxed) * LOT).min(self.limit());
+        let slots = (end.saturating_sub(span).max(1)..end).step_by(span.min(end) / count + 1);
+        slots
+            .filter(|slot| self.used[slot / 64].load(Relaxed) >> (slot % 64) & 1 == 1)
+            .map(|slot| slot as u32)
+    }
+
     /// The memory for `limit` slots and an index for `indexed`, with the collector's bitmaps.
     pub fn bytes_for(&self, arena: &Arena<R>, limit: usize, indexed: usize) -> u64 {
-        arena.pages.resident(limit) + self.index.bytes_for(indexed) + limit as u64 / 2
+        arena.pages.resident(limit)
+            + self.index.bytes_for(indexed)
+            + limit as u64 / 2
+            + limit as u64 * self.extra_bytes
     }
 
     /// Changes the number of slots, a multiple of [`LOT`] that leaves out none in use.
@@ -177,69 +209,15 @@ impl<R: Record> Table<R> {
         stock.taken = 0;
     }
 
-    /// Finds or creates one record. The stock must not be empty, nor the key.
-    #[inline(always)]
-    fn intern_at(
-        &self,
-        arena: &Arena<R>,
-        stock: &mut Stock,
-        shared: bool,
-        key: &R::Key,
-        probe: Probe,
-    ) -> Id {
-        let fresh = stock.slots[stock.taken];
-        // SAFETY: a slot in a stock belongs to that stock's thread, and nothing refers to it.
-        unsafe { arena.pages.at(fresh as usize).write(R::new(key)) };
-        let slot =
-            self.index.find_or_enter(probe, fresh, shared, |slot| arena.get(slot).key() == key);
-        stock.taken += usize::from(slot == fresh);
-        R::id(slot)
-    }
-
-    #[inline]
-    pub fn intern(&self, arena: &Arena<R>, stock: &mut Stock, shared: bool, key: &R::Key) -> Id {
-        if key == arena.get(0).key() {
-            return Id::EMPTY;
-        }
-        self.intern_at(arena, stock, shared, key, self.index.probe(R::hash(key)))
-    }
-
-    /// Finds or creates a record for each key. The stock must have a slot for each.
-    ///
-    /// Each pass starts the memory reads that the next one needs, and only the last has branches
-    /// that depend on the data.
-    pub fn intern_all(
-        &self,
-        arena: &Arena<R>,
-        stock: &mut Stock,
-        shared: bool,
-        keys: &[R::Key],
-        ids: &mut [Id],
-    ) {
-        let (mut probes, mut missed) = ([Probe::default(); BATCH], [0u8; BATCH]);
-        for (keys, ids) in keys.chunks(BATCH).zip(ids.chunks_mut(BATCH)) {
-            for (probe, key) in probes.iter_mut().zip(keys) {
-                *probe = self.index.probe(R::hash(key));
-            }
-            let ids = &mut ids[..keys.len()];
-            for (guess, &probe) in ids.iter_mut().zip(probes.iter()) {
-                guess.0 = self.index.guess(probe);
-                arena.prefetch(guess.0);
-            }
-            let mut misses = 0;
-            for (i, (id, key)) in ids.iter_mut().zip(keys).enumerate() {
-                missed[misses % BATCH] = i as u8;
-                misses += usize::from(arena.get(id.0).key() != key);
-                *id = R::id(id.0);
-            }
-            for &i in &missed[..misses] {
-                let i = usize::from(i);
-                ids[i] = if &keys[i] == arena.get(0).key() {
-                    Id::EMPTY
-                } else {
-                    self.intern_at(arena, stock, shared, &keys[i], probes[i])
-                };
-            }
-        }
+    /// Touches the next stretch of the arena that no thread has reached yet, if it is near.
+    pub fn warm_up(&self, arena: &Arena<R>) -> bool {
+        let stretch = (2 << 20) / size_of::<R>();
+        let reached = self.next_lot.load(Relaxed) * LOT;
+        let warm = self.warm.load(Relaxed);
+        let (from, to) = (warm.max(reached), (warm.max(reached) + stretch).min(self.limit()));
+        let wanted = from < to && from < reached + stretch && reached > stretch / 4;
+        wanted
+            && self.warm.compare_exchange(warm, to, Relaxed, Relaxed).is_ok()
+            && arena.pages.touch(from..to)
     }
 }

@@ -17,7 +17,7 @@ use num_bigint::BigInt;
 
 pub(crate) use boolean::{Op, combine};
 pub(crate) use build::{Leaves, from_cells, from_fn, from_leaves};
-pub(crate) use compare::{copy, equal, fingerprint};
+pub(crate) use compare::{copy, equal, fingerprint, scramble};
 pub(crate) use crop::crop;
 pub(crate) use measure::{bounds, population};
 pub(crate) use shift::{place, shift};

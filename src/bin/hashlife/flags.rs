@@ -25,10 +25,6 @@ pub struct TargetArgs {
 }
 
 impl TargetArgs {
-    pub fn is_given(&self) -> bool {
-        self.gens.is_some() || self.to.is_some()
-    }
-
     /// How many generations `pattern` is to advance.
     pub fn generations(&self, pattern: &Pattern) -> Result<BigUint> {
         let Some(to) = &self.to else { return Ok(self.gens.clone().unwrap_or_default()) };

@@ -7,14 +7,16 @@
 use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
-use std::time::{Duration, Instant};
-use std::{hint, mem, thread};
+use std::time::Instant;
+use std::{mem, thread};
 
-use super::span::Span;
-use super::worker::{Agenda, ROUND, Worker};
+use super::span::{Job, Span};
+use super::streams::STREAM_ROUND;
+use super::worker::{Agenda, ROUND, Worker, with_result};
 use super::{Landing, Leap};
+use crate::engine::wait::Patience;
 use crate::kernel::Law;
-use crate::store::{Editor, Id, Interner, lock};
+use crate::store::{Editor, Id, Interner, Nodes, Room, lock};
 use crate::{Error, Result};
 
 /// Rounds between looks at the clock and the control.
@@ -45,6 +47,8 @@ pub(super) struct Crew<'a> {
     pub law: &'a Law,
     span: &'a Span,
     job: Id,
+    /// The most records that a round creates.
+    room: Room,
     started: Instant,
     halted: AtomicBool,
     reason: Mutex<Option<Halt>>,
@@ -70,13 +74,22 @@ impl Drop for HaltOnExit<'_> {
 }
 
 impl<'a> Crew<'a> {
-    pub fn new(leap: &'a Leap, law: &'a Law, span: &'a Span, job: Id, level: u32) -> Self {
+    pub fn new(
+        leap: &'a Leap,
+        law: &'a Law,
+        span: &'a Span,
+        job: Id,
+        level: u32,
+        nodes: &Nodes,
+    ) -> Self {
+        let layered = matches!(nodes.key(job).into(), Job::Pair { .. });
         let offers = Mutex::new(vec![Offer { job, level }]);
         Self {
             leap,
             law,
             span,
             job,
+            room: if layered { STREAM_ROUND } else { ROUND },
             started: Instant::now(),
             halted: AtomicBool::new(false),
             reason: Mutex::new(None),
@@ -99,21 +112,22 @@ impl<'a> Crew<'a> {
 
     /// Returns whether the job was solved in time.
     fn work_and_pause(&self, editor: &mut Editor, agendas: &mut Vec<Agenda>) -> Result<bool> {
-        let mut threads = 1;
+        let (mut threads, nodes) = (1, editor.nodes());
         loop {
             agendas.resize_with(agendas.len().max(threads), Agenda::new);
             let halt = self.work(editor, &mut agendas[..threads]);
             let in_use = || -> Vec<Id> {
                 let offers = lock(&self.signals.offers);
                 let offered = offers.iter().map(|offer| offer.job);
-                agendas.iter().flat_map(Agenda::in_use).chain(offered).collect()
+                let working = agendas.iter().flat_map(|agenda| agenda.in_use(nodes));
+                working.chain(offered).chain(with_result(nodes, self.job)).collect()
             };
             match halt {
                 Halt::Solved => return Ok(true),
                 Halt::Late => return Ok(false),
                 Halt::Failed(error) => return Err(error),
                 Halt::Recruit => threads = self.leap.machine.threads,
-                Halt::Full => editor.make_room(ROUND, &in_use(), threads)?,
+                Halt::Full => editor.make_room(self.room, &in_use(), threads)?,
                 Halt::Collect => editor.collect(&in_use(), agendas[0].tally.rounds % 3 != 0),
             }
             self.leap.control.check()?;
@@ -122,13 +136,15 @@ impl<'a> Crew<'a> {
 
     fn work(&self, editor: &mut Editor, agendas: &mut [Agenda]) -> Halt {
         self.halted.store(false, Relaxed);
+        let nodes = editor.nodes();
         let mut members = editor.interners(agendas.len()).zip(agendas).zip(0..);
         let serve = |((interner, agenda), number): ((Interner, &mut Agenda), u32)| {
             let _guard = HaltOnExit(&self.halted);
-            let (nodes, span) = (interner.nodes(), self.span);
+            let span = self.span;
             let mut worker =
                 Worker { agenda: mem::take(agenda), nodes, span, crew: self, interner, number };
             let halt = self.serve(&mut worker);
+            worker.flush_lookups();
             self.account(&mut worker);
             *agenda = worker.agenda;
             halt.into_iter().for_each(|halt| self.halt(halt));
@@ -164,7 +180,7 @@ impl<'a> Crew<'a> {
             if let Err(error) = worker.prepare() {
                 return Some(Halt::Failed(error));
             }
-            if !worker.interner.stock_up(ROUND) {
+            if !worker.interner.stock_up(self.room) {
                 return Some(Halt::Full);
             }
             if !worker.has_work()
@@ -215,7 +231,7 @@ impl<'a> Crew<'a> {
     fn find_work(&self, worker: &mut Worker) -> Result<(), Option<Halt>> {
         let Signals { idle, offered, offers } = &self.signals;
         idle.fetch_add(1, Relaxed);
-        let mut turns = 0u32;
+        let mut patience = Patience::default();
         let outcome = loop {
             if worker.nodes.result(self.job).is_known() {
                 break Err(Some(Halt::Solved));
@@ -232,12 +248,8 @@ impl<'a> Crew<'a> {
             if self.halted.load(Relaxed) {
                 break Err(None);
             }
-            // With more threads than cores, the one that is waited for needs this core.
-            turns += 1;
-            match turns {
-                0..64 => hint::spin_loop(),
-                64..512 => thread::yield_now(),
-                _ => thread::sleep(Duration::from_micros(100)),
+            if !worker.interner.warm_up() {
+                patience.wait();
             }
         };
         idle.fetch_sub(1, Relaxed);
@@ -245,11 +257,11 @@ impl<'a> Crew<'a> {
     }
 
     fn account(&self, worker: &mut Worker) {
-        let (tally, counters) = (&mut worker.tally, &self.leap.machine.counters);
+        let (tally, counters) = (&mut worker.agenda.tally, &worker.nodes.counters);
         let (computed, asked) = (mem::take(&mut tally.computed), mem::take(&mut tally.asked));
         counters.computed.fetch_add(computed, Relaxed);
         counters.hits.fetch_add(asked.saturating_sub(computed), Relaxed);
-        counters.blocks.fetch_add(mem::take(&mut tally.blocks), Relaxed);
+        counters.partial.fetch_add(mem::take(&mut tally.partial), Relaxed);
     }
 
     fn glance(&self, worker: &mut Worker) -> Option<Halt> {

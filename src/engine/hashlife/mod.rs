@@ -11,9 +11,12 @@
 //! threads share work by passing each other nodes to compute ([`crew`]).
 
 mod crew;
+mod lookups;
+mod motions;
 mod queue;
 mod recursion;
 mod span;
+mod streams;
 mod tasks;
 mod worker;
 
@@ -64,20 +67,12 @@ pub(crate) enum Landing<T = Tree> {
     },
 }
 
-/// The tree after exactly `generations`, however long that takes.
-pub(crate) fn advance(
-    machine: &Machine,
-    editor: &mut Editor,
-    rule: &Rule,
-    tree: Tree,
-    generations: &BigUint,
-    odd: bool,
-    control: &Control,
-) -> Result<Tree> {
-    let leap = Leap { machine, rule, generations, odd, control, deadline: None, expected: 1.0 };
-    match leap.from(editor, tree)? {
-        Landing::Arrived(tree) => Ok(tree),
-        Landing::Late { .. } => unreachable!("there was no deadline"),
+impl<T> Landing<T> {
+    pub(crate) fn and_then<U>(self, finish: impl FnOnce(T) -> Result<U>) -> Result<Landing<U>> {
+        Ok(match self {
+            Self::Arrived(result) => Landing::Arrived(finish(result)?),
+            Self::Late { highest_level } => Landing::Late { highest_level },
+        })
     }
 }
 
@@ -100,11 +95,27 @@ impl Leap<'_> {
         let Tree { root, level } = tree.raised(editor, self.level_for(tree)?)?;
         let job =
             |editor: &mut Editor, span: &Span| editor.intern(span.partial(root, level).into());
-        Ok(match (Self { odd, ..self }).solve(editor, level, job)? {
-            Landing::Arrived(root) => {
-                Landing::Arrived(Tree { root, level: level - 1 }.lowered(editor)?)
-            }
-            Landing::Late { highest_level } => Landing::Late { highest_level },
+        let landing = Self { odd, ..self }.solve(editor, level, job)?;
+        landing.and_then(|root| Tree { root, level: level - 1 }.lowered(editor))
+    }
+
+    /// The same for StreamLife's two layers.
+    pub(crate) fn from_layers(
+        self,
+        editor: &mut Editor,
+        [a, b]: [Tree; 2],
+    ) -> Result<Landing<[Tree; 2]>> {
+        if a.root.is_empty() && b.root.is_empty() {
+            return Ok(Landing::Arrived([a, b]));
+        }
+        editor.allow_notes()?;
+        let level = self.level_for(a)?.max(self.level_for(b)?);
+        let pair = [a.raised(editor, level)?.root, b.raised(editor, level)?.root];
+        let job = |editor: &mut Editor, span: &Span| editor.intern(span.partial_pair(pair, level));
+        (Self { odd: false, ..self }).solve(editor, level, job)?.and_then(|pair| {
+            let [a, b] =
+                streams::layers(editor.nodes(), pair).map(|root| Tree { root, level: level - 1 });
+            Ok([a.lowered(editor)?, b.lowered(editor)?])
         })
     }
 
@@ -130,6 +141,6 @@ impl Leap<'_> {
         }
         let span = Span::new(self.generations, self.odd, names);
         let job = job(editor, &span)?;
-        Crew::new(self, &law, &span, job, level).solve(editor, agendas)
+        Crew::new(self, &law, &span, job, level, editor.nodes()).solve(editor, agendas)
     }
 }

@@ -17,21 +17,22 @@
 //! Each arrow is one function. It asks for the parts of the next picture and returns; the worker
 //! calls the next one when they have all arrived.
 
+use super::span::Job;
 use super::tasks::{Next, TaskId};
 use super::worker::Worker;
 use crate::store::{Id, Quad};
 use crate::tree::{QUADRANTS, grandchildren, square_at};
 
 /// The column and row of the five overlapping squares that are not the node's own children.
-const BETWEEN: [(usize, usize); 5] = [(1, 0), (0, 1), (1, 1), (2, 1), (1, 2)];
+pub(super) const BETWEEN: [(usize, usize); 5] = [(1, 0), (0, 1), (1, 1), (2, 1), (1, 2)];
 
 impl Worker<'_> {
     #[inline(always)]
     pub(super) fn begin(&mut self, task: TaskId) {
-        let key = self.nodes.key(self.tasks[task].job);
-        match key.question() {
-            None => self.split(task, key.children(), Next::Regroup),
-            Some(question) => self.split_partly(task, question.subjects[0]),
+        match self.nodes.key(self.tasks[task].job).into() {
+            Job::Full(children) => self.split(task, children, Next::Regroup),
+            Job::Partial(node) => self.split_partly(task, node),
+            Job::Pair { layers, partial } => self.begin_pair(task, layers, partial),
         }
     }
 
@@ -40,7 +41,12 @@ impl Worker<'_> {
         match self.tasks[task].next {
             Next::Regroup => self.regroup(task),
             Next::RegroupPartly => self.regroup_partly(task),
-            Next::Join => self.conclude(task, self.tasks[task].four()),
+            Next::Join => self.join(task),
+            Next::RegroupPairs => self.regroup_pairs(task, false),
+            Next::RegroupPairsPartly => self.regroup_pairs(task, true),
+            Next::JoinPairs => self.join_pairs(task),
+            Next::PairLayers => self.pair_layers(task),
+            Next::SortLayers => self.sort_layers(task),
             Next::Free => unreachable!("a closed task is never ready"),
         }
     }
@@ -68,6 +74,12 @@ impl Worker<'_> {
             parts.result_of_square(part, square_at(&nine, x, y));
         }
         parts.then(Next::Join);
+    }
+
+    /// The four results are the children of the node's own.
+    #[inline(always)]
+    pub(super) fn join(&mut self, task: TaskId) {
+        self.conclude(task, self.tasks[task].four().into());
     }
 
     /// For less than a full step: the first half is taken whole or not at all...

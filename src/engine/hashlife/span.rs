@@ -7,12 +7,34 @@
 use ahash::AHashMap;
 use num_bigint::BigUint;
 
-use crate::store::{Id, Question};
+use crate::store::{Id, Key, Quad, Question};
 
 /// A remainder below 2^`DIRECT` is its own name.
 const DIRECT: u64 = 54;
 const NAMED: u64 = 1 << DIRECT;
 const FROM_ODD: u64 = NAMED << 1;
+/// Marks a question about a pair of layers. With no remainder, it asks for a full step.
+const PAIR: u64 = NAMED << 2;
+
+/// What a record asks to have computed.
+pub(super) enum Job {
+    Full(Quad),
+    Partial(Id),
+    Pair { layers: [Id; 2], partial: bool },
+}
+
+impl From<Key> for Job {
+    #[inline(always)]
+    fn from(key: Key) -> Self {
+        match key.question() {
+            None => Self::Full(key.children()),
+            Some(Question { subjects, detail }) if detail & PAIR == 0 => Self::Partial(subjects[0]),
+            Some(Question { subjects, detail }) => {
+                Self::Pair { layers: subjects, partial: detail != PAIR }
+            }
+        }
+    }
+}
 
 /// Names for large remainders.
 #[derive(Default)]
@@ -74,4 +96,20 @@ impl Span {
         let detail = self.remainder(level) | if self.odd { FROM_ODD } else { 0 };
         Question { subjects: [node, Id::EMPTY], detail }
     }
+
+    /// The record of a pair of layers, whose result is a full step. Two empty layers are no record.
+    #[inline]
+    pub fn pair(subjects: [Id; 2]) -> Key {
+        pair_key(subjects, PAIR)
+    }
+
+    #[inline]
+    pub fn partial_pair(&self, subjects: [Id; 2], level: u32) -> Key {
+        pair_key(subjects, PAIR | self.remainder(level))
+    }
+}
+
+#[inline(always)]
+fn pair_key(subjects: [Id; 2], detail: u64) -> Key {
+    if subjects == [Id::EMPTY; 2] { Key::default() } else { Question { subjects, detail }.into() }
 }

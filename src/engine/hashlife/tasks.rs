@@ -15,6 +15,11 @@ pub(super) enum Next {
     Regroup,
     RegroupPartly,
     Join,
+    RegroupPairs,
+    RegroupPairsPartly,
+    JoinPairs,
+    PairLayers,
+    SortLayers,
 }
 
 /// One part of one task.
@@ -38,6 +43,20 @@ impl Slot {
     #[inline(always)]
     fn part(self) -> usize {
         (self.0 % 16) as usize
+    }
+}
+
+impl From<u32> for Slot {
+    #[inline(always)]
+    fn from(bits: u32) -> Self {
+        Self(bits)
+    }
+}
+
+impl From<Slot> for u32 {
+    #[inline(always)]
+    fn from(slot: Slot) -> Self {
+        slot.0
     }
 }
 
