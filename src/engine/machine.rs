@@ -32,8 +32,8 @@ pub(crate) struct Machine {
 pub(crate) struct Tuning {
     /// Rounds that a leap takes on one thread before it starts the others.
     pub solo_rounds: u64,
-    /// Requests that a thread keeps for itself before it offers any to the idle.
-    pub spare_above: usize,
+    /// The tasks that a job should lead to, for it to be given to another thread.
+    pub tasks_for_an_offer: u32,
     /// The tiles that it takes to keep one more thread busy.
     pub tiles_for_a_thread: usize,
     /// How long `auto` runs an engine before it first thinks of another.
@@ -46,7 +46,7 @@ impl Default for Tuning {
     fn default() -> Self {
         Self {
             solo_rounds: 400,
-            spare_above: 16,
+            tasks_for_an_offer: 30,
             tiles_for_a_thread: 64,
             first_review: Duration::from_millis(12),
             collect_every: None,

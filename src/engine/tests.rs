@@ -28,7 +28,7 @@ fn hasty(engine: Engine, threads: usize, collect_every: Option<u64>) -> Options 
     let first_review = Duration::from_micros(20);
     let tuning = Tuning {
         solo_rounds: 0,
-        spare_above: 1,
+        tasks_for_an_offer: 0,
         tiles_for_a_thread: 2,
         first_review,
         collect_every,

@@ -1,6 +1,7 @@
 //! The block of cells at the bottom of every tree.
 
 use std::array;
+use std::ops::{BitOr, BitXor};
 
 /// 16x16 cells. Row `y` is `.0[y]`, and column `x` is bit `x`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -16,13 +17,15 @@ impl Leaf {
     #[inline(always)]
     pub(crate) fn words(&self) -> [u64; 4] {
         let row = |y: usize| u64::from(self.0[y]) << (16 * (y % 4));
-        [0, 4, 8, 12].map(|y| row(y) | row(y + 1) | row(y + 2) | row(y + 3))
+        let word = |y: usize| row(y) | row(y + 1) | row(y + 2) | row(y + 3);
+        [word(0), word(4), word(8), word(12)]
     }
 
     pub(crate) fn population(&self) -> u32 {
         self.words().iter().map(|word| word.count_ones()).sum()
     }
 
+    #[inline(always)]
     pub(crate) fn is_empty(&self) -> bool {
         *self == Self::EMPTY
     }
@@ -62,5 +65,25 @@ impl Leaf {
             }
         }
         Self(rows)
+    }
+}
+
+impl BitOr for Leaf {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitor(mut self, other: Self) -> Self {
+        self.0.iter_mut().zip(&other.0).for_each(|(row, other)| *row |= other);
+        self
+    }
+}
+
+impl BitXor for Leaf {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitxor(mut self, other: Self) -> Self {
+        self.0.iter_mut().zip(&other.0).for_each(|(row, other)| *row ^= other);
+        self
     }
 }

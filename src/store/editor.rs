@@ -72,9 +72,9 @@ impl<'a> Editor<'a> {
     pub(crate) fn leaves(&mut self, leaves: &[Leaf], ids: &mut Vec<Id>) -> Result<()> {
         let mut batch = Batch::with_capacity(leaves.len().min(BATCH));
         for leaves in leaves.chunks(BATCH) {
-            let room = Room { nodes: 0, leaves: leaves.len() };
-            self.stocked(room)?.leaves.all(leaves.iter().copied(), &mut batch);
-            ids.extend(batch.iter().map(|lookup| self.pin(lookup.id)));
+            let (room, first) = (Room { nodes: 0, leaves: leaves.len() }, ids.len());
+            self.stocked(room)?.leaves.all(leaves.iter().copied(), &mut batch, |id| ids.push(id));
+            self.pin_all(&ids[first..]);
         }
         Ok(())
     }
@@ -83,11 +83,18 @@ impl<'a> Editor<'a> {
     pub(crate) fn joins(&mut self, quads: &[Quad], ids: &mut Vec<Id>) -> Result<()> {
         let mut batch = Batch::with_capacity(quads.len().min(BATCH));
         for quads in quads.chunks(BATCH) {
-            let room = Room { nodes: quads.len(), leaves: 0 };
-            self.stocked(room)?.nodes.all(quads.iter().map(|&quad| quad.into()), &mut batch);
-            ids.extend(batch.iter().map(|lookup| self.pin(lookup.id)));
+            let (room, first) = (Room { nodes: quads.len(), leaves: 0 }, ids.len());
+            let keys = quads.iter().map(|&quad| quad.into());
+            self.stocked(room)?.nodes.all(keys, &mut batch, |id| ids.push(id));
+            self.pin_all(&ids[first..]);
         }
         Ok(())
+    }
+
+    fn pin_all(&mut self, ids: &[Id]) {
+        for &id in ids {
+            self.pin(id);
+        }
     }
 
     /// Keeps an id that came from an interner, as if this editor had returned it.

@@ -9,6 +9,7 @@
 
 const FIRST_LEAF: u32 = 0xc000_0000;
 const FIRST_MARK: u32 = 0xf000_0000;
+const QUESTION: u64 = (FIRST_MARK as u64) << 32;
 pub(super) const MAX_NODES: usize = FIRST_LEAF as usize;
 pub(super) const MAX_LEAVES: usize = (FIRST_MARK - FIRST_LEAF) as usize;
 
@@ -79,6 +80,12 @@ impl Entry {
         Id(self.0)
     }
 
+    /// How much higher its claim is than that of `first`: very much, if it is lower or no claim.
+    #[inline(always)]
+    pub(crate) fn claims_after(self, first: Self) -> u32 {
+        self.0.wrapping_sub(first.0)
+    }
+
     /// The claim in an entry that is not known: [`CLAIMS`](Self::CLAIMS) if there is none.
     #[inline(always)]
     pub(crate) fn claim(self) -> Claim {
@@ -87,9 +94,13 @@ impl Entry {
 }
 
 /// What a record among the nodes is found by: a node's children, or a [`Question`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[repr(transparent)]
-pub(crate) struct Key(pub(super) [u32; 4]);
+/// It is two rows of two words, which keeps it in two registers.
+#[derive(Clone, Copy, Debug, Default, Eq)]
+#[repr(C, packed(4))]
+pub(crate) struct Key {
+    pub(super) top: u64,
+    pub(super) bottom: u64,
+}
 
 /// A memo's key that is not a node. It shares the nodes' table, cap and collection.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -100,10 +111,15 @@ pub(crate) struct Question {
     pub detail: u64,
 }
 
+#[inline(always)]
+fn row(west: Id, east: Id) -> u64 {
+    u64::from(west.0) | u64::from(east.0) << 32
+}
+
 impl From<Quad> for Key {
     #[inline(always)]
     fn from([nw, ne, sw, se]: Quad) -> Self {
-        Self([nw.0, ne.0, sw.0, se.0])
+        Self { top: row(nw, ne), bottom: row(sw, se) }
     }
 }
 
@@ -111,28 +127,47 @@ impl From<Question> for Key {
     #[inline(always)]
     fn from(Question { subjects: [a, b], detail }: Question) -> Self {
         debug_assert!(detail < 1 << 60);
-        Self([a.0, b.0, detail as u32, FIRST_MARK | (detail >> 32) as u32])
+        Self { top: row(a, b), bottom: QUESTION | detail }
+    }
+}
+
+impl PartialEq for Key {
+    #[inline(always)]
+    fn eq(&self, other: &Self) -> bool {
+        (self.top ^ other.top) | (self.bottom ^ other.bottom) == 0
     }
 }
 
 impl Key {
     #[inline(always)]
     pub(crate) fn is_empty(self) -> bool {
-        self.0[0] | self.0[1] | self.0[2] | self.0[3] == 0
+        self.top | self.bottom == 0
     }
 
     #[inline(always)]
     pub(crate) fn question(self) -> Option<Question> {
-        let [a, b, low, high] = self.0;
-        let detail = u64::from(high & !FIRST_MARK) << 32 | u64::from(low);
-        (high >= FIRST_MARK).then_some(Question { subjects: [Id(a), Id(b)], detail })
+        let [a, b, ..] = self.children();
+        let detail = self.bottom & !QUESTION;
+        (self.bottom >= QUESTION).then_some(Question { subjects: [a, b], detail })
     }
 
     /// The children of a key that is no question.
     #[inline(always)]
     pub(crate) fn children(self) -> Quad {
-        let [nw, ne, sw, se] = self.0;
-        [Id(nw), Id(ne), Id(sw), Id(se)]
+        let Self { top, bottom } = self;
+        [Id(top as u32), Id((top >> 32) as u32), Id(bottom as u32), Id((bottom >> 32) as u32)]
+    }
+
+    /// The square half way between this one and its neighbour to the east.
+    #[inline(always)]
+    pub(crate) fn toward_east(self, east: Self) -> Self {
+        Self { top: self.top >> 32 | east.top << 32, bottom: self.bottom >> 32 | east.bottom << 32 }
+    }
+
+    /// The square half way between this one and its neighbour to the south.
+    #[inline(always)]
+    pub(crate) fn toward_south(self, south: Self) -> Self {
+        Self { top: self.bottom, bottom: south.top }
     }
 
     /// The ids that must live as long as this key does.

@@ -8,7 +8,7 @@ use std::io;
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
-use super::pages::Pages;
+use super::pages::{Pages, View};
 
 const WAYS: usize = 8;
 /// Records for each bucket, at most: a load of 0.69.
@@ -23,6 +23,13 @@ pub(super) struct Index {
     slot_mask: u32,
 }
 
+/// An index in use. A hot loop takes a copy, which stays in registers.
+#[derive(Clone, Copy)]
+pub(super) struct Buckets<'a> {
+    view: View<'a, Bucket>,
+    slot_mask: u32,
+}
+
 /// Where a key's search stands.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Probe {
@@ -30,10 +37,22 @@ pub(super) struct Probe {
     tag: u32,
 }
 
-/// One bit for each entry of a bucket.
+/// Two bits for each entry of a bucket.
+#[derive(Clone, Copy)]
+struct Ways(u32);
+
+impl Ways {
+    const LAST: u32 = 3 << (2 * WAYS - 2);
+
+    #[inline(always)]
+    fn first(self) -> usize {
+        self.0.trailing_zeros() as usize / 2 % WAYS
+    }
+}
+
 struct Scan {
-    matching: u32,
-    vacant: u32,
+    matching: Ways,
+    vacant: Ways,
 }
 
 impl Bucket {
@@ -58,11 +77,11 @@ impl Bucket {
                 let value = _mm_set1_epi32(value as i32);
                 let both =
                     _mm_packs_epi32(_mm_cmpeq_epi32(low, value), _mm_cmpeq_epi32(high, value));
-                _mm_movemask_epi8(_mm_packs_epi16(both, _mm_setzero_si128())) as u32
+                Ways(_mm_movemask_epi8(both) as u32)
             };
-            let slots = _mm_set1_epi32(slot_mask as i32);
+            let tags = _mm_set1_epi32(!slot_mask as i32);
             Scan {
-                matching: equal(_mm_andnot_si128(slots, low), _mm_andnot_si128(slots, high), tag),
+                matching: equal(_mm_and_si128(low, tags), _mm_and_si128(high, tags), tag),
                 vacant: equal(low, high, 0),
             }
         }
@@ -71,18 +90,18 @@ impl Bucket {
     #[cfg(not(target_arch = "x86_64"))]
     #[inline(always)]
     fn scan(&self, tag: u32, slot_mask: u32) -> Scan {
-        let mut scan = Scan { matching: 0, vacant: 0 };
+        let mut scan = Scan { matching: Ways(0), vacant: Ways(0) };
         for (way, entry) in self.0.iter().enumerate() {
             let entry = entry.load(Relaxed);
-            scan.matching |= u32::from(entry & !slot_mask == tag) << way;
-            scan.vacant |= u32::from(entry == 0) << way;
+            scan.matching.0 |= (3 * u32::from(entry & !slot_mask == tag)) << (2 * way);
+            scan.vacant.0 |= (3 * u32::from(entry == 0)) << (2 * way);
         }
         scan
     }
 
     #[inline(always)]
-    fn fill(&self, way: u32, entry: u32, shared: bool) -> bool {
-        let place = &self.0[way as usize % WAYS];
+    fn fill(&self, way: usize, entry: u32, shared: bool) -> bool {
+        let place = &self.0[way];
         if shared {
             return place.compare_exchange(0, entry, Release, Relaxed).is_ok();
         }
@@ -112,7 +131,7 @@ impl Index {
         assert!(0 < buckets && buckets <= self.pages.capacity());
         // SAFETY: `&mut self` excludes every reader, and the range was in use, so it is mapped.
         unsafe {
-            self.pages.at(0).write_bytes(0, self.buckets);
+            self.pages.all().at(0).write_bytes(0, self.buckets);
             if buckets < self.buckets {
                 self.pages.release_after(buckets);
             }
@@ -121,35 +140,41 @@ impl Index {
         self.slot_mask = ((slots as u64).next_power_of_two() - 1) as u32;
     }
 
+    #[inline(always)]
+    pub fn buckets(&self) -> Buckets<'_> {
+        Buckets { view: self.pages.first(self.buckets), slot_mask: self.slot_mask }
+    }
+}
+
+impl<'a> Buckets<'a> {
     /// Begins a search, and starts fetching its bucket.
     #[inline(always)]
-    pub fn probe(&self, hash: u64) -> Probe {
-        let bucket = ((hash >> 32) * self.buckets as u64) >> 32;
-        self.pages.prefetch(bucket as usize);
+    pub fn probe(self, hash: u64) -> Probe {
+        let bucket = ((hash >> 32) * self.view.count() as u64) >> 32;
+        self.view.prefetch(bucket as usize);
         Probe { bucket: bucket as u32, tag: hash as u32 & !self.slot_mask }
     }
 
     #[inline(always)]
-    fn bucket(&self, probe: Probe) -> &Bucket {
+    fn bucket(self, probe: Probe) -> &'a Bucket {
         // SAFETY: `at` checks the range, and a bucket is all atomics.
-        unsafe { &*self.pages.at(probe.bucket as usize) }
+        unsafe { &*self.view.at(probe.bucket as usize) }
     }
 
-    /// The slot that most likely holds the key, or 0. It takes no branch that depends on the data.
+    /// The slot that most likely holds the key. It takes no branch that depends on the data: with
+    /// no match it gives the last entry, which is usually 0.
     #[inline(always)]
-    pub fn guess(&self, probe: Probe) -> u32 {
+    pub fn guess(self, probe: Probe) -> u32 {
         let bucket = self.bucket(probe);
         let matching = bucket.scan(probe.tag, self.slot_mask).matching;
-        let way = (matching | 1 << WAYS).trailing_zeros() as usize;
-        let found = u32::from(matching != 0).wrapping_neg();
-        bucket.0[way % WAYS].load(Acquire) & self.slot_mask & found
+        bucket.0[Ways(matching.0 | Ways::LAST).first()].load(Acquire) & self.slot_mask
     }
 
     /// The slot for which `is_key` holds. If there is none, `fresh` is entered and returned.
     /// `shared` says whether other threads may be doing the same.
     #[inline(always)]
     pub fn find_or_enter(
-        &self,
+        self,
         mut probe: Probe,
         fresh: u32,
         shared: bool,
@@ -158,22 +183,40 @@ impl Index {
         loop {
             let bucket = self.bucket(probe);
             let Scan { matching, vacant } = bucket.scan(probe.tag, self.slot_mask);
-            let mut candidates = matching & !vacant;
-            while candidates != 0 {
-                let way = candidates.trailing_zeros() as usize;
-                let slot = bucket.0[way % WAYS].load(Acquire) & self.slot_mask;
+            let mut candidates = Ways(matching.0 & !vacant.0);
+            while candidates.0 != 0 {
+                let slot = bucket.0[candidates.first()].load(Acquire) & self.slot_mask;
                 if is_key(slot) {
                     return slot;
                 }
-                candidates &= candidates - 1;
+                candidates.0 &= !(3 << (2 * candidates.first()));
             }
-            if vacant == 0 {
-                let next = probe.bucket + 1;
-                probe.bucket = if next as usize == self.buckets { 0 } else { next };
-            } else if bucket.fill(vacant.trailing_zeros(), probe.tag | fresh, shared) {
+            if vacant.0 == 0 {
+                probe = self.next(probe);
+            } else if bucket.fill(vacant.first(), probe.tag | fresh, shared) {
                 // Winning the first vacancy proves that no other thread entered this key before.
                 return fresh;
             }
         }
+    }
+
+    /// Enters a slot whose key is known to be absent.
+    #[inline(always)]
+    pub fn enter(self, mut probe: Probe, slot: u32, shared: bool) {
+        loop {
+            let bucket = self.bucket(probe);
+            let vacant = bucket.scan(probe.tag, self.slot_mask).vacant;
+            if vacant.0 == 0 {
+                probe = self.next(probe);
+            } else if bucket.fill(vacant.first(), probe.tag | slot, shared) {
+                return;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn next(self, probe: Probe) -> Probe {
+        let next = probe.bucket + 1;
+        Probe { bucket: if next as usize == self.view.count() { 0 } else { next }, ..probe }
     }
 }

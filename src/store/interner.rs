@@ -1,8 +1,9 @@
 //! One thread's means of finding and creating records.
 
-use super::batch::{Batch, Lookup};
+use super::batch::{Adder, Batch};
 use super::collect::Tables;
-use super::nodes::{Arena, Node, Record};
+use super::index::{Buckets, Probe};
+use super::nodes::{Arena, Node, Record, Records};
 use super::table::{Stock, Table};
 use super::{Id, Key, Nodes};
 use crate::kernel::Leaf;
@@ -32,6 +33,8 @@ pub(crate) struct Interner<'a> {
 pub(crate) struct Finder<'a, R> {
     arena: &'a Arena<R>,
     table: &'a Table<R>,
+    records: Records<'a, R>,
+    index: Buckets<'a>,
     stock: &'a mut Stock,
     /// Whether other threads are at work in the same table.
     shared: bool,
@@ -46,18 +49,8 @@ impl<'a> Interner<'a> {
         shared: bool,
     ) -> Self {
         Self {
-            nodes: Finder {
-                arena: &nodes.nodes,
-                table: &tables.nodes,
-                stock: &mut stocks.nodes,
-                shared,
-            },
-            leaves: Finder {
-                arena: &nodes.leaves,
-                table: &tables.leaves,
-                stock: &mut stocks.leaves,
-                shared,
-            },
+            nodes: Finder::new(&nodes.nodes, &tables.nodes, &mut stocks.nodes, shared),
+            leaves: Finder::new(&nodes.leaves, &tables.leaves, &mut stocks.leaves, shared),
         }
     }
 
@@ -90,73 +83,75 @@ impl<'a> Interner<'a> {
     }
 }
 
-impl<R: Record> Finder<'_, R> {
+impl<'a, R: Record> Finder<'a, R> {
+    #[inline(always)]
+    fn new(arena: &'a Arena<R>, table: &'a Table<R>, stock: &'a mut Stock, shared: bool) -> Self {
+        Self { arena, table, records: arena.records(), index: table.index.buckets(), stock, shared }
+    }
+
     fn one(&mut self, key: &R::Key) -> Id {
-        self.find_or_create(key, self.table.index.probe(R::hash(key)))
+        R::id(self.find_or_create(key, self.index.probe(R::hash(key))))
     }
 
     #[inline(always)]
-    fn find_or_create(&mut self, key: &R::Key, probe: super::index::Probe) -> Id {
-        let (arena, fresh) = (self.arena, self.stock.next());
-        if key == arena.get(0).key() {
-            return Id::EMPTY;
+    fn find_or_create(&mut self, key: &R::Key, probe: Probe) -> u32 {
+        let (records, fresh) = (self.records, self.stock.next());
+        if *key == R::Key::default() {
+            return 0;
         }
         // SAFETY: a slot in a stock belongs to that stock's thread, and nothing refers to it.
-        unsafe { arena.pages.at(fresh as usize).write(R::new(key)) };
-        let is_key = |slot| arena.get(slot).key() == key;
-        let slot = self.table.index.find_or_enter(probe, fresh, self.shared, is_key);
+        unsafe { records.0.at(fresh as usize).write(R::new(key)) };
+        let is_key = |slot| records.get(slot).key() == key;
+        let slot = self.index.find_or_enter(probe, fresh, self.shared, is_key);
         self.stock.take_if(slot == fresh);
-        R::id(slot)
+        slot
     }
 
-    /// The first step of a lookup: starts reading the key's bucket.
+    /// The first step of lookups.
     #[inline(always)]
-    pub(crate) fn add_if(
-        &self,
-        condition: bool,
-        batch: &mut Batch<R::Key>,
-        key: R::Key,
-        purpose: u32,
-    ) {
-        let probe = self.table.index.probe(R::hash(&key));
-        batch.push_if(condition, Lookup { key, probe, id: Id::EMPTY, purpose });
+    pub(crate) fn adder<'b>(&self, batch: &'b mut Batch<R::Key>) -> Adder<'b, R>
+    where
+        'a: 'b,
+    {
+        Adder::new(self.index, batch)
     }
 
     /// The second step: starts reading the record that each bucket suggests.
     #[inline(always)]
     pub(crate) fn guess(&self, batch: &mut Batch<R::Key>) {
-        let (index, arena) = (&self.table.index, self.arena);
+        let (index, records) = (self.index, self.records);
         for lookup in &mut batch.0 {
             let slot = index.guess(lookup.probe);
             lookup.id = Id(slot);
-            arena.prefetch(slot);
+            records.0.prefetch(slot as usize);
         }
     }
 
-    /// The last step: checks the guesses, and creates the records that do not exist.
+    /// The last step: checks the guesses, creates the records that do not exist, and empties the
+    /// batch. `found` gets each lookup's purpose and id.
     #[inline(always)]
-    pub(crate) fn settle(&mut self, batch: &mut Batch<R::Key>) {
-        let arena = self.arena;
-        for lookups in batch.0.chunks_mut(64) {
-            // Sorting out the wrong guesses first leaves no branch on which ones they are.
-            let mut wrong = 0u64;
-            for lookup in lookups.iter_mut().rev() {
-                wrong = wrong << 1 | u64::from(*arena.get(lookup.id.0).key() != lookup.key);
-                lookup.id = R::id(lookup.id.0);
+    pub(crate) fn settle(&mut self, batch: &mut Batch<R::Key>, mut found: impl FnMut(u32, Id)) {
+        let records = self.records;
+        for lookup in &batch.0 {
+            let mut slot = lookup.id.0;
+            if *records.get(slot).key() != lookup.key {
+                slot = self.find_or_create(&lookup.key, lookup.probe);
             }
-            while wrong != 0 {
-                let lookup = &mut lookups[wrong.trailing_zeros() as usize];
-                lookup.id = self.find_or_create(&lookup.key, lookup.probe);
-                wrong &= wrong - 1;
-            }
+            found(lookup.purpose, R::id(slot));
         }
+        batch.clear();
     }
 
     /// All three steps, for a caller with nothing else to do.
-    pub(crate) fn all(&mut self, keys: impl Iterator<Item = R::Key>, batch: &mut Batch<R::Key>) {
-        batch.clear();
-        keys.for_each(|key| self.add_if(true, batch, key, 0));
+    pub(crate) fn all(
+        &mut self,
+        keys: impl Iterator<Item = R::Key>,
+        batch: &mut Batch<R::Key>,
+        mut found: impl FnMut(Id),
+    ) {
+        let mut adder = self.adder(batch);
+        keys.for_each(|key| adder.add(key, 0));
         self.guess(batch);
-        self.settle(batch);
+        self.settle(batch, |_, id| found(id));
     }
 }

@@ -20,13 +20,13 @@ mod table;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-pub(crate) use batch::Batch;
+pub(crate) use batch::{Adder, Batch};
 pub use budget::Reservation;
 pub(crate) use editor::Editor;
 pub(crate) use id::{Claim, Entry, Id, Key, Quad, Question};
 pub(crate) use interner::{Interner, Room};
 pub(crate) use memo::{Memo, NodeMap};
-pub(crate) use nodes::Nodes;
+pub(crate) use nodes::{Nodes, Records};
 pub(crate) use roots::Root;
 
 use crate::Result;

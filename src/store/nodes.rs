@@ -10,14 +10,14 @@ use std::sync::atomic::{AtomicU32, AtomicU64, AtomicUsize};
 
 use super::budget::Budget;
 use super::id::{MAX_LEAVES, MAX_NODES};
-use super::pages::{Pages, prefetch};
-use super::{Claim, Entry, Id, Key, Quad, Reservation};
+use super::pages::{Pages, View};
+use super::{Entry, Id, Key, Quad, Reservation};
 use crate::kernel::Leaf;
 use crate::{Error, Result};
 
 /// What an arena holds. All-zero bytes are the empty record, which is slot 0.
 pub(crate) trait Record: Send + Sync {
-    type Key: Copy + Eq;
+    type Key: Copy + Default + Eq;
 
     fn new(key: &Self::Key) -> Self;
     fn key(&self) -> &Self::Key;
@@ -54,9 +54,8 @@ impl Record for Node {
     }
 
     #[inline(always)]
-    fn hash(Key([a, b, c, d]): &Key) -> u64 {
-        let word = |low: &u32, high: &u32| u64::from(*low) | u64::from(*high) << 32;
-        fold(word(a, b) ^ SEEDS[0], word(c, d) ^ SEEDS[1])
+    fn hash(key: &Key) -> u64 {
+        fold(key.top ^ SEEDS[0], key.bottom ^ SEEDS[1])
     }
 
     #[inline(always)]
@@ -104,18 +103,49 @@ impl<R: Record> Arena<R> {
     }
 
     #[inline(always)]
-    pub fn get(&self, slot: u32) -> &R {
+    pub fn records(&self) -> Records<'_, R> {
+        Records(self.pages.all())
+    }
+}
+
+/// An arena's records. A hot loop takes a copy, which stays in registers.
+pub(crate) struct Records<'a, R = Node>(pub(super) View<'a, R>);
+
+impl<R> Clone for Records<'_, R> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<R> Copy for Records<'_, R> {}
+
+impl<'a, R> Records<'a, R> {
+    #[inline(always)]
+    pub(super) fn get(self, slot: u32) -> &'a R {
         // SAFETY: `at` checks the slot, zeroes are a valid record, and see the top of the file.
-        unsafe { &*self.pages.at(slot as usize) }
+        unsafe { &*self.0.at(slot as usize) }
+    }
+}
+
+impl Records<'_> {
+    #[inline(always)]
+    pub(crate) fn key(self, id: Id) -> Key {
+        self.get(id.0).key
     }
 
     #[inline(always)]
-    pub fn prefetch(&self, slot: u32) {
-        self.pages.prefetch(slot as usize);
-        if !size_of::<R>().is_power_of_two() {
-            // It may straddle two cache lines.
-            prefetch(self.pages.address(slot as usize + 1).cast::<u8>().wrapping_sub(1));
-        }
+    pub(crate) fn prefetch(self, id: Id) {
+        self.0.prefetch(id.0 as usize);
+    }
+
+    #[inline(always)]
+    pub(crate) fn result(self, id: Id) -> Entry {
+        Entry(self.get(id.0).result.load(Acquire))
+    }
+
+    #[inline(always)]
+    pub(crate) fn set_result(self, id: Id, entry: Entry) {
+        self.get(id.0).result.store(entry.0, Release);
     }
 }
 
@@ -177,8 +207,13 @@ impl Nodes {
     }
 
     #[inline(always)]
+    pub(crate) fn records(&self) -> Records<'_> {
+        self.nodes.records()
+    }
+
+    #[inline(always)]
     pub(crate) fn key(&self, id: Id) -> Key {
-        self.nodes.get(id.0).key
+        self.records().key(id)
     }
 
     #[inline(always)]
@@ -188,46 +223,39 @@ impl Nodes {
 
     #[inline(always)]
     pub(crate) fn leaf(&self, id: Id) -> Leaf {
-        *self.leaves.get(id.leaf_slot())
+        *self.leaves.records().get(id.leaf_slot())
     }
 
     /// The leaves of a node just above them.
     #[inline(always)]
     pub(crate) fn block(&self, [nw, ne, sw, se]: Quad) -> [&Leaf; 4] {
-        let leaf = |id: Id| self.leaves.get(id.leaf_slot());
+        let leaf = |id: Id| self.leaves.records().get(id.leaf_slot());
         [leaf(nw), leaf(ne), leaf(sw), leaf(se)]
     }
 
     #[inline(always)]
     pub(crate) fn prefetch(&self, id: Id) {
-        self.nodes.prefetch(id.0);
+        self.records().prefetch(id);
     }
 
     #[inline(always)]
     pub(crate) fn prefetch_leaf(&self, id: Id) {
-        self.leaves.prefetch(id.leaf_slot());
+        self.leaves.pages.all().prefetch(id.leaf_slot() as usize);
     }
 
     #[inline(always)]
     pub(crate) fn result(&self, id: Id) -> Entry {
-        Entry(self.nodes.get(id.0).result.load(Acquire))
+        self.records().result(id)
     }
 
     #[inline(always)]
     pub(crate) fn set_result(&self, id: Id, entry: Entry) {
-        self.nodes.get(id.0).result.store(entry.0, Release);
-    }
-
-    /// Claims an unknown result, unless another thread is first.
-    #[inline(always)]
-    pub(crate) fn claim(&self, id: Id, claim: Claim) -> bool {
-        let (unknown, claimed) = (Entry::UNKNOWN.0, Entry::claimed(claim).0);
-        self.nodes.get(id.0).result.compare_exchange(unknown, claimed, Relaxed, Relaxed).is_ok()
+        self.records().set_result(id, entry);
     }
 
     fn note_of(&self, node: Id) -> &AtomicU32 {
         // SAFETY: `at` checks the slot, and zeroes are a valid atomic.
-        unsafe { &*self.notes.at(node.0 as usize) }
+        unsafe { &*self.notes.all().at(node.0 as usize) }
     }
 
     /// What the engine has noted of a node since the last collection. See [`Editor::allow_notes`].
@@ -245,7 +273,7 @@ impl Nodes {
 
     #[inline(always)]
     pub(crate) fn prefetch_note(&self, node: Id) {
-        self.notes.prefetch(node.0 as usize);
+        self.notes.all().prefetch(node.0 as usize);
     }
 
     pub(super) fn clear_notes(&self, slots: usize) {

@@ -47,22 +47,15 @@ impl<T> Pages<T> {
         self.capacity
     }
 
-    /// The address of a value. Panics past the capacity.
+    /// The first `count` values.
     #[inline(always)]
-    pub fn at(&self, index: usize) -> *mut T {
-        assert!(index < self.capacity);
-        self.address(index)
+    pub fn first(&self, count: usize) -> View<'_, T> {
+        View { start: self.start.cast(), count: count.min(self.capacity), pages: PhantomData }
     }
 
     #[inline(always)]
-    pub fn prefetch(&self, index: usize) {
-        prefetch(self.address(index));
-    }
-
-    /// Where a value is, or would be if it were within the capacity.
-    #[inline(always)]
-    pub fn address(&self, index: usize) -> *mut T {
-        self.start.as_ptr().cast::<T>().wrapping_add(index)
+    pub fn all(&self) -> View<'_, T> {
+        self.first(self.capacity)
     }
 
     /// The real memory that the first `count` values can take.
@@ -78,7 +71,7 @@ impl<T> Pages<T> {
 
     /// Makes some values resident without changing them, and says if it could.
     pub fn touch(&self, values: Range<usize>) -> bool {
-        let from = self.address(values.start).addr() - self.map.as_ptr().addr();
+        let from = self.all().address(values.start).addr() - self.map.as_ptr().addr();
         let bytes = values.len() * size_of::<T>();
         #[cfg(target_os = "linux")]
         return self.map.advise_range(memmap2::Advice::PopulateWrite, from, bytes).is_ok();
@@ -106,8 +99,54 @@ impl<T> Pages<T> {
     }
 }
 
+/// Where some values are. A hot loop takes a copy, which stays in registers.
+pub(super) struct View<'a, T> {
+    start: NonNull<T>,
+    count: usize,
+    pages: PhantomData<&'a Pages<T>>,
+}
+
+impl<T> Clone for View<'_, T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for View<'_, T> {}
+
+// SAFETY: it stands for a shared reference to the pages.
+unsafe impl<T: Sync> Send for View<'_, T> {}
+
+impl<T> View<'_, T> {
+    #[inline(always)]
+    pub fn count(self) -> usize {
+        self.count
+    }
+
+    /// The address of a value. Panics past the last.
+    #[inline(always)]
+    pub fn at(self, index: usize) -> *mut T {
+        assert!(index < self.count);
+        self.address(index)
+    }
+
+    #[inline(always)]
+    pub fn prefetch(self, index: usize) {
+        prefetch(self.address(index));
+        if !size_of::<T>().is_power_of_two() {
+            // It may straddle two cache lines.
+            prefetch(self.address(index + 1).cast::<u8>().wrapping_sub(1));
+        }
+    }
+
+    #[inline(always)]
+    fn address(self, index: usize) -> *mut T {
+        self.start.as_ptr().wrapping_add(index)
+    }
+}
+
 #[inline(always)]
-pub(super) fn prefetch<T>(address: *const T) {
+fn prefetch<T>(address: *const T) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: a prefetch has no effect on the program, whatever the address.
     unsafe {

@@ -58,6 +58,7 @@ impl Stock {
 }
 
 /// The positions of a word's set bits, counted from `first`.
+#[inline(always)]
 pub(super) fn set_bits(mut word: u64, first: usize) -> impl Iterator<Item = u32> {
     std::iter::from_fn(move || {
         let bit = (word != 0).then(|| word.trailing_zeros())?;
@@ -95,13 +96,14 @@ impl<R: Record> Table<R> {
         64 * self.used.iter().rposition(|word| word.load(Relaxed) != 0).map_or(0, |last| last + 1)
     }
 
-    /// The slots in use among some words of the bitmap, without the empty record's.
-    fn slots_in(&self, words: Range<usize>) -> impl Iterator<Item = u32> {
-        words.flat_map(|i| set_bits(self.used[i].load(Relaxed) & !u64::from(i == 0), 64 * i))
+    /// The slots in use in a word of the bitmap, without the empty record's.
+    #[inline(always)]
+    fn slots_in(&self, word: usize) -> impl Iterator<Item = u32> {
+        set_bits(self.used[word].load(Relaxed) & !u64::from(word == 0), 64 * word)
     }
 
     pub fn slots(&self) -> impl Iterator<Item = u32> {
-        self.slots_in(0..self.used.len())
+        (0..self.used.len()).flat_map(|word| self.slots_in(word))
     }
 
     /// Up to `count` slots in use, spread over the last `span` that were handed out.
@@ -157,19 +159,20 @@ impl<R: Record> Table<R> {
 
     fn enter_all(&self, arena: &Arena<R>, words: Range<usize>, shared: bool) {
         // Each slot waits in a ring while its bucket is fetched.
-        let mut ring = [(0, Probe::default()); 32];
-        let mut turn = 0;
-        let enter = |(slot, probe): (u32, Probe)| {
-            if slot != 0 {
-                self.index.find_or_enter(probe, slot, shared, |_| false);
+        const RING: usize = 32;
+        let (records, index) = (arena.records(), self.index.buckets());
+        let (mut ring, mut turn) = ([(0, Probe::default()); RING], 0);
+        for word in words {
+            for slot in self.slots_in(word) {
+                let (waiting, probe) = ring[turn % RING];
+                ring[turn % RING] = (slot, index.probe(R::hash(records.get(slot).key())));
+                if turn >= RING {
+                    index.enter(probe, waiting, shared);
+                }
+                turn += 1;
             }
-        };
-        self.slots_in(words).for_each(|slot| {
-            let probe = self.index.probe(R::hash(arena.get(slot).key()));
-            enter(std::mem::replace(&mut ring[turn % 32], (slot, probe)));
-            turn += 1;
-        });
-        ring.into_iter().for_each(enter);
+        }
+        ring[..turn.min(RING)].iter().for_each(|&(slot, probe)| index.enter(probe, slot, shared));
     }
 
     /// Fills `stock` to `count` slots or more, if the table has them.

@@ -1,18 +1,16 @@
 //! The threads of one leap, and the pauses in which the store grows or collects.
-//!
-//! Threads never wait for each other inside a round. One that needs a result which another has
-//! claimed puts the request aside, and looks again later. One with nothing to do says so, and the
-//! others then offer it their oldest requests.
 
 use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 use std::{mem, thread};
 
+use super::sharing::{Market, Offer};
 use super::span::{Job, Span};
 use super::streams::STREAM_ROUND;
-use super::worker::{Agenda, ROUND, Worker, with_result};
+use super::agenda::{Agenda, ROUND, with_result};
+use super::worker::Worker;
 use super::{Landing, Leap};
 use crate::engine::wait::Patience;
 use crate::kernel::Law;
@@ -21,13 +19,6 @@ use crate::{Error, Result};
 
 /// Rounds between looks at the clock and the control.
 const GLANCE: u64 = 64;
-
-/// A job for whoever has time.
-#[derive(Clone, Copy)]
-pub(super) struct Offer {
-    pub job: Id,
-    pub level: u32,
-}
 
 /// Why the threads stopped.
 enum Halt {
@@ -52,16 +43,7 @@ pub(super) struct Crew<'a> {
     started: Instant,
     halted: AtomicBool,
     reason: Mutex<Option<Halt>>,
-    signals: Signals,
-}
-
-/// On a cache line of its own, since it changes while the rest is read in every round.
-#[derive(Default)]
-#[repr(align(128))]
-struct Signals {
-    idle: AtomicUsize,
-    offered: AtomicBool,
-    offers: Mutex<Vec<Offer>>,
+    pub market: Market,
 }
 
 /// Stops the others if a thread panics, since they might wait for it for ever.
@@ -83,7 +65,6 @@ impl<'a> Crew<'a> {
         nodes: &Nodes,
     ) -> Self {
         let layered = matches!(nodes.key(job).into(), Job::Pair { .. });
-        let offers = Mutex::new(vec![Offer { job, level }]);
         Self {
             leap,
             law,
@@ -93,7 +74,7 @@ impl<'a> Crew<'a> {
             started: Instant::now(),
             halted: AtomicBool::new(false),
             reason: Mutex::new(None),
-            signals: Signals { offers, offered: AtomicBool::new(true), ..Signals::default() },
+            market: Market::new(Offer { job, level }),
         }
     }
 
@@ -117,10 +98,8 @@ impl<'a> Crew<'a> {
             agendas.resize_with(agendas.len().max(threads), Agenda::new);
             let halt = self.work(editor, &mut agendas[..threads]);
             let in_use = || -> Vec<Id> {
-                let offers = lock(&self.signals.offers);
-                let offered = offers.iter().map(|offer| offer.job);
                 let working = agendas.iter().flat_map(|agenda| agenda.in_use(nodes));
-                working.chain(offered).chain(with_result(nodes, self.job)).collect()
+                working.chain(self.market.jobs()).chain(with_result(nodes, self.job)).collect()
             };
             match halt {
                 Halt::Solved => return Ok(true),
@@ -142,7 +121,7 @@ impl<'a> Crew<'a> {
             let _guard = HaltOnExit(&self.halted);
             let span = self.span;
             let mut worker =
-                Worker { agenda: mem::take(agenda), nodes, span, crew: self, interner, number };
+                Worker { agenda: mem::take(agenda), nodes, span, crew: self, interner, number, offered_from: u32::MAX };
             let halt = self.serve(&mut worker);
             worker.flush_lookups();
             self.account(&mut worker);
@@ -177,7 +156,7 @@ impl<'a> Crew<'a> {
         let may_recruit = !shared && self.leap.machine.threads > 1;
         let mut unpolled = 0;
         loop {
-            if let Err(error) = worker.prepare() {
+            if let Err(error) = worker.agenda.prepare(worker.nodes) {
                 return Some(Halt::Failed(error));
             }
             if !worker.interner.stock_up(self.room) {
@@ -193,18 +172,14 @@ impl<'a> Crew<'a> {
             if shared {
                 // Polling costs a little for each request, so many are polled less often.
                 unpolled += 8;
-                if unpolled > worker.waiting_elsewhere() {
+                if unpolled > worker.elsewhere.len() {
                     worker.poll();
                     unpolled = 0;
                 }
-                self.share(worker);
                 if self.halted.load(Relaxed) {
                     return None;
                 }
-            } else if may_recruit
-                && worker.tally.rounds >= tuning.solo_rounds
-                && worker.has_work_to_spare()
-            {
+            } else if may_recruit && worker.tally.rounds > tuning.solo_rounds {
                 return Some(Halt::Recruit);
             }
             if tuning.collect_every.is_some_and(|rounds| worker.tally.rounds % rounds == 0) {
@@ -218,18 +193,9 @@ impl<'a> Crew<'a> {
         }
     }
 
-    fn share(&self, worker: &mut Worker) {
-        let Signals { idle, offered, offers } = &self.signals;
-        if worker.has_work_to_spare() && idle.load(Relaxed) > 0 && !offered.load(Relaxed) {
-            let mut offers = lock(offers);
-            worker.spare(&mut offers);
-            offered.store(true, Relaxed);
-        }
-    }
-
     /// Waits until the worker has something to do, or fails with what `serve` should return.
     fn find_work(&self, worker: &mut Worker) -> Result<(), Option<Halt>> {
-        let Signals { idle, offered, offers } = &self.signals;
+        let idle = &self.market.idle;
         idle.fetch_add(1, Relaxed);
         let mut patience = Patience::default();
         let outcome = loop {
@@ -237,11 +203,7 @@ impl<'a> Crew<'a> {
                 break Err(Some(Halt::Solved));
             }
             worker.poll();
-            if offered.load(Relaxed) {
-                let mut offers = lock(offers);
-                worker.accept(&mut offers);
-                offered.store(!offers.is_empty(), Relaxed);
-            }
+            worker.shop(&self.market);
             if worker.has_work() {
                 break Ok(());
             }
@@ -266,6 +228,7 @@ impl<'a> Crew<'a> {
 
     fn glance(&self, worker: &mut Worker) -> Option<Halt> {
         self.account(worker);
+        worker.weigh_levels();
         let (leap, now) = (self.leap, Instant::now());
         if worker.tally.rounds % (16 * GLANCE) == 0 {
             // It nears 1 without arriving, since nothing tells how much of a recursion is left.

@@ -10,11 +10,15 @@
 //! call stack to overflow, the tasks are the collector's roots, every round is a safe point, and
 //! threads share work by passing each other nodes to compute ([`crew`]).
 
+mod admission;
+mod agenda;
 mod crew;
+mod desk;
 mod lookups;
 mod motions;
 mod queue;
 mod recursion;
+mod sharing;
 mod span;
 mod streams;
 mod tasks;
@@ -32,7 +36,7 @@ use crate::tree::{self, Tree};
 use crate::{Control, Result, Rule};
 use crew::Crew;
 use span::{Span, SpanNames};
-use worker::Agenda;
+use agenda::Agenda;
 
 /// What outlives one leap. Only the holder of the editor uses it.
 #[derive(Default)]
@@ -114,7 +118,7 @@ impl Leap<'_> {
         let job = |editor: &mut Editor, span: &Span| editor.intern(span.partial_pair(pair, level));
         (Self { odd: false, ..self }).solve(editor, level, job)?.and_then(|pair| {
             let [a, b] =
-                streams::layers(editor.nodes(), pair).map(|root| Tree { root, level: level - 1 });
+                streams::layers(editor.nodes().records(), pair).map(|root| Tree { root, level: level - 1 });
             Ok([a.lowered(editor)?, b.lowered(editor)?])
         })
     }

@@ -1,13 +1,14 @@
 //! Finds how the cells of a node move, and keeps that as the node's note.
 
+use super::recursion::nine_squares;
 use super::streams::STREAM_ROUND;
 use super::worker::Worker;
 use crate::kernel::Motion;
-use crate::store::{Id, Key, Quad, Room};
-use crate::tree::{QUADRANTS, Tree, grandchildren, square_at};
+use crate::store::{Id, Room};
+use crate::tree::{QUADRANTS, Tree};
 
-use super::recursion::BETWEEN;
-
+/// Of the nine overlapping squares, those that are not the node's own children.
+const BETWEEN: [usize; 5] = [1, 3, 4, 5, 7];
 /// Higher nodes are taken for mixed, which bounds the recursion's stack.
 const HIGHEST: u32 = 96;
 /// New motions for one call. It keeps a round short.
@@ -40,7 +41,7 @@ impl Worker<'_> {
         let motion = if level == Tree::LOWEST {
             Motion::of_block(self.crew.leap.machine.backend, self.nodes.block(children))
         } else {
-            self.motion_of_nine(children, level - 1, effort)?
+            self.motion_of_nine(node, level - 1, effort)?
         };
         self.find_room()?;
         let packed = if motion.is_mixed() { Id::EMPTY } else { self.interner.leaf(&motion.pack()) };
@@ -49,7 +50,8 @@ impl Worker<'_> {
     }
 
     /// The overlapping squares of `level` cover the node but for its border.
-    fn motion_of_nine(&mut self, children: Quad, level: u32, effort: &mut u32) -> Option<Motion> {
+    fn motion_of_nine(&mut self, node: Id, level: u32, effort: &mut u32) -> Option<Motion> {
+        let (nodes, children) = (self.nodes, self.nodes.children(node));
         // The children come first: they exist already, and one is often known to be mixed.
         if children
             .iter()
@@ -65,13 +67,15 @@ impl Worker<'_> {
             }
         }
         self.find_room()?;
-        let grid = grandchildren(self.nodes, children);
-        let keys = BETWEEN.into_iter().map(|(x, y)| Key::from(square_at(&grid, x, y)));
-        self.interner.nodes.all(keys, &mut self.agenda.scratch);
-        let between: [Id; 5] = std::array::from_fn(|i| self.scratch[i].id);
-        between.into_iter().for_each(|node| self.nodes.prefetch_note(node));
-        for (node, (x, y)) in between.into_iter().zip(BETWEEN) {
-            motion = motion.including(self.find_motion(node, level, effort)?, level, x, y);
+        let (nine, mut between, mut count) = (nine_squares(nodes.records(), node), [Id::EMPTY; 5], 0);
+        let keys = BETWEEN.iter().map(|&square| nine[square]);
+        self.interner.nodes.all(keys, &mut self.agenda.scratch, |node| {
+            nodes.prefetch_note(node);
+            between[count] = node;
+            count += 1;
+        });
+        for (node, i) in between.into_iter().zip(BETWEEN) {
+            motion = motion.including(self.find_motion(node, level, effort)?, level, i % 3, i / 3);
         }
         Some(motion)
     }

@@ -11,6 +11,13 @@ pub(super) struct Queue<T> {
     len: usize,
 }
 
+/// A queue in use. Its length is read from a register, and only written to the queue.
+pub(super) struct Top<'a, T> {
+    items: &'a mut [T],
+    len: usize,
+    home: &'a mut usize,
+}
+
 impl<T: Copy + Default> Queue<T> {
     /// Makes room for `more` items. Pushing past that panics.
     #[inline(always)]
@@ -26,26 +33,31 @@ impl<T: Copy + Default> Queue<T> {
     }
 
     #[inline(always)]
-    pub fn push_if(&mut self, condition: bool, item: T) {
-        self.items[self.len] = item;
-        self.len += usize::from(condition);
+    pub fn top(&mut self) -> Top<'_, T> {
+        Top { items: &mut self.items, len: self.len, home: &mut self.len }
+    }
+
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.len
     }
 
     #[inline(always)]
     pub fn push(&mut self, item: T) {
-        self.push_if(true, item);
+        self.top().push(item);
     }
 
     #[inline(always)]
     pub fn pop(&mut self) -> Option<T> {
-        self.len = self.len.checked_sub(1)?;
-        Some(self.items[self.len])
+        self.top().pop()
     }
 
-    pub fn retain(&mut self, mut keep: impl FnMut(&T) -> bool) {
-        for i in 0..std::mem::take(&mut self.len) {
-            let item = self.items[i];
-            self.push_if(keep(&item), item);
+    #[inline(always)]
+    pub fn retain(&mut self, mut keep: impl FnMut(T) -> bool) {
+        let mut top = self.top();
+        for i in 0..std::mem::take(&mut top.len) {
+            let item = top.items[i];
+            top.push_if(keep(item), item);
         }
     }
 
@@ -62,5 +74,29 @@ impl<T> Deref for Queue<T> {
     #[inline(always)]
     fn deref(&self) -> &[T] {
         &self.items[..self.len]
+    }
+}
+
+impl<T: Copy> Top<'_, T> {
+    #[inline(always)]
+    fn set_len(&mut self, len: usize) {
+        (self.len, *self.home) = (len, len);
+    }
+
+    #[inline(always)]
+    pub fn push_if(&mut self, condition: bool, item: T) {
+        self.items[self.len] = item;
+        self.set_len(self.len + usize::from(condition));
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, item: T) {
+        self.push_if(true, item);
+    }
+
+    #[inline(always)]
+    pub fn pop(&mut self) -> Option<T> {
+        self.set_len(self.len.checked_sub(1)?);
+        Some(self.items[self.len])
     }
 }

@@ -2,8 +2,8 @@
 
 use std::ops::{Index, IndexMut};
 
-use super::queue::Queue;
-use crate::store::{Claim, Entry, Id};
+use super::queue::{Queue, Top};
+use crate::store::{Claim, Entry, Id, Key};
 
 pub(super) type TaskId = u32;
 
@@ -13,8 +13,11 @@ pub(super) enum Next {
     #[default]
     Free,
     Regroup,
-    RegroupPartly,
     Join,
+    SplitPartly,
+    RegroupPartly,
+    BeginPair,
+    BeginPairPartly,
     RegroupPairs,
     RegroupPairsPartly,
     JoinPairs,
@@ -60,8 +63,15 @@ impl From<Slot> for u32 {
     }
 }
 
+/// A slot that needs a result which was not known when it was looked up.
 #[derive(Clone, Copy, Default)]
-#[repr(align(64))]
+pub(super) struct Request {
+    pub job: Id,
+    pub slot: Slot,
+}
+
+#[derive(Clone, Copy, Default)]
+#[repr(C, align(64))]
 pub(super) struct Task {
     /// The inputs. One that waits for another task holds the next slot that waits for the same.
     pub parts: [Entry; 9],
@@ -75,16 +85,16 @@ pub(super) struct Task {
 }
 
 impl Task {
-    /// The first nine parts, by row and then column.
+    /// Four of the nine parts, from the one at column `x` and row `y`.
     #[inline(always)]
-    pub fn nine(&self) -> [[Id; 3]; 3] {
-        let row = |y: usize| [self.parts[y].id(), self.parts[y + 1].id(), self.parts[y + 2].id()];
-        [row(0), row(3), row(6)]
+    pub fn square_at(&self, x: usize, y: usize) -> Key {
+        let part = |offset: usize| self.parts[3 * y + x + offset].id();
+        [part(0), part(1), part(3), part(4)].into()
     }
 
     #[inline(always)]
-    pub fn four(&self) -> [Id; 4] {
-        [self.parts[0].id(), self.parts[1].id(), self.parts[2].id(), self.parts[3].id()]
+    pub fn four(&self) -> Key {
+        [self.parts[0].id(), self.parts[1].id(), self.parts[2].id(), self.parts[3].id()].into()
     }
 }
 
@@ -117,18 +127,39 @@ impl Tasks {
         (old..capacity).rev().for_each(|task| self.free.push(task as TaskId));
     }
 
-    /// The task that [`open`](Self::open) will use.
-    #[inline(always)]
-    pub fn upcoming(&self) -> TaskId {
-        self.free[self.free.len() - 1]
+    pub fn open_tasks(&self) -> impl Iterator<Item = &Task> {
+        self.all.iter().filter(|task| task.next != Next::Free)
     }
 
     #[inline(always)]
+    pub fn in_use(&mut self) -> TasksInUse<'_> {
+        TasksInUse { all: &mut self.all, free: self.free.top(), ready: self.ready.top() }
+    }
+}
+
+impl Index<TaskId> for Tasks {
+    type Output = Task;
+
+    #[inline(always)]
+    fn index(&self, task: TaskId) -> &Task {
+        &self.all[task as usize]
+    }
+}
+
+/// [`Tasks`], taken out so that a hot loop keeps them in registers.
+pub(super) struct TasksInUse<'a> {
+    all: &'a mut [Task],
+    free: Top<'a, TaskId>,
+    pub ready: Top<'a, TaskId>,
+}
+
+impl TasksInUse<'_> {
+    #[inline(always)]
     pub fn open(&mut self, job: Id, level: u32, waiter: Slot) -> TaskId {
-        let id = self.upcoming();
-        self.free.pop();
-        self[id] = Task { job, level, next: Next::Join, ..Task::default() };
-        self.wait(waiter, id);
+        let id = self.free.pop().expect("a round is prepared for");
+        let parts = [Entry::known(Id::EMPTY); 9];
+        self[id] = Task { parts, job, first_waiter: waiter, level, pending: 0, next: Next::Join };
+        self[waiter.task()].parts[waiter.part()] = Entry::claimed(Slot::NOBODY.0);
         id
     }
 
@@ -160,13 +191,9 @@ impl Tasks {
         self[task].next = Next::Free;
         self.free.push(task);
     }
-
-    pub fn open_tasks(&self) -> impl Iterator<Item = &Task> {
-        self.all.iter().filter(|task| task.next != Next::Free)
-    }
 }
 
-impl Index<TaskId> for Tasks {
+impl Index<TaskId> for TasksInUse<'_> {
     type Output = Task;
 
     #[inline(always)]
@@ -175,7 +202,7 @@ impl Index<TaskId> for Tasks {
     }
 }
 
-impl IndexMut<TaskId> for Tasks {
+impl IndexMut<TaskId> for TasksInUse<'_> {
     #[inline(always)]
     fn index_mut(&mut self, task: TaskId) -> &mut Task {
         &mut self.all[task as usize]

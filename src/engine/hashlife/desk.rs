@@ -1,0 +1,142 @@
+//! What a task can ask for.
+
+use super::lookups::{Lookups, PairFor, RareLookups};
+use super::queue::{Queue, Top};
+use super::tasks::{Next, Request, Slot, TaskId, TasksInUse};
+use super::worker::Worker;
+use crate::kernel::Leaf;
+use crate::store::{Adder, Entry, Id, Interner, Key, Nodes, Records};
+
+/// The parts of a worker that tasks write to, taken out so that they stay in registers.
+pub(super) struct Desk<'a> {
+    pub records: Records<'a>,
+    pub tasks: TasksInUse<'a>,
+    requests: Top<'a, Request>,
+    jobs: Adder<'a>,
+    conclusions: Adder<'a>,
+    rare: &'a mut RareLookups,
+    interner: &'a Interner<'a>,
+}
+
+impl Worker<'_> {
+    #[inline(always)]
+    pub fn desk(&mut self) -> Desk<'_> {
+        self.desk_and_queues().0
+    }
+
+    /// With the tasks that are opened and those that are rare.
+    #[inline(always)]
+    pub fn desk_and_queues(&mut self) -> (Desk<'_>, &mut Queue<TaskId>, &mut Queue<TaskId>) {
+        let Lookups { jobs, conclusions, rare, .. } = &mut *self.agenda.adding;
+        let desk = Desk {
+            records: self.nodes.records(),
+            tasks: self.agenda.tasks.in_use(),
+            requests: self.agenda.requests.top(),
+            jobs: self.interner.nodes.adder(jobs),
+            conclusions: self.interner.nodes.adder(conclusions),
+            rare,
+            interner: &self.interner,
+        };
+        (desk, &mut self.agenda.opened, &mut self.agenda.rare)
+    }
+}
+
+impl<'a> Desk<'a> {
+    #[inline(always)]
+    pub fn ask(&mut self, task: TaskId) -> Asking<'_, 'a> {
+        Asking { desk: self, task, pending: 0 }
+    }
+
+    /// Ends a task, whose result is the record with this key.
+    #[inline(always)]
+    pub fn conclude(&mut self, task: TaskId, result: Key) {
+        self.conclusions.add(result, task);
+    }
+}
+
+/// A task's next parts, while they are being asked for.
+pub(super) struct Asking<'d, 'a> {
+    desk: &'d mut Desk<'a>,
+    task: TaskId,
+    pending: u32,
+}
+
+impl Asking<'_, '_> {
+    #[inline(always)]
+    fn slot(&mut self, part: usize, entry: Entry, pending: bool) -> Slot {
+        self.desk.tasks[self.task].parts[part] = entry;
+        self.pending += u32::from(pending);
+        Slot::new(self.task, part)
+    }
+
+    /// The purpose of a lookup. Where none is `needed`, the part is empty.
+    #[inline(always)]
+    fn purpose(&mut self, part: usize, needed: bool) -> u32 {
+        self.slot(part, Entry::known(Id::EMPTY), needed).into()
+    }
+
+    #[inline(always)]
+    pub fn result_of(&mut self, part: usize, job: Id) {
+        let result = self.desk.records.result(job);
+        let slot = self.slot(part, result, !result.is_known());
+        self.desk.requests.push_if(!result.is_known(), Request { job, slot });
+    }
+
+    #[inline(always)]
+    pub fn result_of_key(&mut self, part: usize, key: Key) {
+        let purpose = self.purpose(part, !key.is_empty());
+        self.desk.jobs.add_if(!key.is_empty(), key, purpose);
+    }
+
+    #[inline(always)]
+    pub fn partial_result_of_key(&mut self, part: usize, key: Key) {
+        let purpose = self.purpose(part, !key.is_empty());
+        let batch = &mut self.desk.rare.used().partial_jobs;
+        self.desk.interner.nodes.adder(batch).add_if(!key.is_empty(), key, purpose);
+    }
+
+    #[inline(always)]
+    pub fn record(&mut self, part: usize, key: Key) {
+        let purpose = self.purpose(part, !key.is_empty());
+        let batch = &mut self.desk.rare.used().records;
+        self.desk.interner.nodes.adder(batch).add_if(!key.is_empty(), key, purpose);
+    }
+
+    /// The middle of a square that is one level below the task, with no time passing.
+    #[inline(always)]
+    pub fn centre_of(&mut self, part: usize, square: Key, nodes: &Nodes) {
+        if self.desk.tasks[self.task].level > Leaf::LEVEL + 2 {
+            return self.record(part, centre(self.desk.records, square));
+        }
+        let centre = Leaf::centre(nodes.block(square.children()));
+        let purpose = self.purpose(part, !centre.is_empty());
+        let batch = &mut self.desk.rare.used().leaves;
+        self.desk.interner.leaves.adder(batch).add_if(!centre.is_empty(), centre, purpose);
+    }
+
+    /// Something of the pair whose layers have these keys.
+    #[inline(always)]
+    pub fn of_pair(&mut self, part: usize, [first, second]: [Key; 2], wanted: PairFor) {
+        let needed =
+            !(first.is_empty() & second.is_empty()) | matches!(wanted, PairFor::Conclusion);
+        let purpose = self.purpose(part, needed);
+        let mut pairs = self.desk.interner.nodes.adder(&mut self.desk.rare.used().pairs);
+        pairs.add_if(needed, first, purpose);
+        pairs.add_if(needed, second, wanted as u32);
+    }
+
+    #[inline(always)]
+    pub fn then(self, next: Next) {
+        let task = &mut self.desk.tasks[self.task];
+        (task.pending, task.next) = (self.pending, next);
+        self.desk.tasks.ready.push_if(self.pending == 0, self.task);
+    }
+}
+
+/// The middle of a square of four nodes.
+#[inline(always)]
+pub(super) fn centre(records: Records, square: Key) -> Key {
+    let [nw, ne, sw, se] = square.children();
+    let across = |west, east| records.key(west).toward_east(records.key(east));
+    across(nw, ne).toward_south(across(sw, se))
+}
