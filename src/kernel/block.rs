@@ -8,6 +8,9 @@ pub(crate) type Block<'a> = [&'a Leaf; 4];
 /// The most blocks in a vector.
 const LANES: usize = 16;
 
+/// So many blocks are faster one by one than side by side.
+const FEW: usize = 3;
+
 impl Backend {
     /// How many blocks cost the same as one.
     pub(crate) fn lanes(self) -> usize {
@@ -42,6 +45,12 @@ impl Job for AdvanceBlocks<'_> {
     fn run<V: Vector>(self) {
         let unused = Leaf::SIDE / 2 - self.generations;
         for group in self.blocks.chunks(2 * V::WORDS) {
+            if group.len() <= FEW {
+                for &block in group {
+                    self.centres.push(advance_alone::<V>(self.law, block, self.generations, self.odd));
+                }
+                continue;
+            }
             let mut strip = [V::splat(0); 2 * Leaf::SIDE];
             let (north, south) = strip.split_at_mut(Leaf::SIDE);
             interleave(gather(group, 0), gather(group, 1), north);
@@ -55,6 +64,19 @@ impl Job for AdvanceBlocks<'_> {
             self.centres.extend_from_slice(&centres[..group.len()]);
         }
     }
+}
+
+/// Steps one block, with a band of four rows in each lane.
+#[inline(always)]
+fn advance_alone<V: Vector>(law: &Law, block: Block, generations: usize, odd: bool) -> Leaf {
+    let mut bands = V::spread(block);
+    for done in 0..generations {
+        let [a, b, c, d] = bands;
+        let mut strip = [d.lanes_up(), a, b, c, d, a.lanes_down()];
+        law.step(&mut strip, odd ^ (done % 2 == 1));
+        bands = [strip[0], strip[1], strip[2], strip[3]];
+    }
+    V::centre(bands)
 }
 
 /// The low half of each 32-bit lane.

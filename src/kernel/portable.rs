@@ -3,7 +3,7 @@
 use std::array;
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
-use super::{Leaf, Vector};
+use super::{Block, Leaf, Vector};
 
 #[derive(Clone, Copy)]
 #[repr(align(16))]
@@ -84,6 +84,31 @@ impl<const N: usize> Vector for Words<N> {
         array::from_fn(|i| {
             Self(array::from_fn(|j| pair(leaves[2 * j], i) | pair(leaves[2 * j + 1], i) << 32))
         })
+    }
+
+    #[inline(always)]
+    fn spread(block: Block) -> [Self; 4] {
+        let mut bands = [Self([0; N]); 4];
+        for y in 0..2 * Leaf::SIDE {
+            let half = |side: usize| u64::from(block[y / Leaf::SIDE * 2 + side].0[y % Leaf::SIDE]);
+            bands[y % 4].0[y / 8] |= (half(0) | half(1) << 16) << (32 * (y / 4 % 2));
+        }
+        bands
+    }
+
+    #[inline(always)]
+    fn centre(bands: [Self; 4]) -> Leaf {
+        Leaf(array::from_fn(|y| (bands[y % 4].0[y / 8 + 1] >> (32 * (y / 4 % 2) + 8)) as u16))
+    }
+
+    #[inline(always)]
+    fn lanes_up(self) -> Self {
+        Self(array::from_fn(|i| self.0[i] << 32 | self.0[(i + N - 1) % N] >> 32))
+    }
+
+    #[inline(always)]
+    fn lanes_down(self) -> Self {
+        Self(array::from_fn(|i| self.0[i] >> 32 | self.0[(i + 1) % N] << 32))
     }
 
     #[inline(always)]

@@ -2,7 +2,7 @@
 
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
-use super::Leaf;
+use super::{Block, Leaf};
 
 /// A vector of 64-bit words.
 ///
@@ -40,6 +40,15 @@ pub(crate) trait Vector:
     fn gather_rows(blocks: &[[u64; 64]], y: usize) -> [Self; 4];
     /// The inverse of [`gather_rows`](Self::gather_rows).
     fn scatter_rows(rows: [Self; 4], blocks: &mut [[u64; 64]], y: usize);
+
+    /// One block in the first eight 32-bit lanes: lane `j` of vector `i` gets row `4j + i`.
+    fn spread(block: Block) -> [Self; 4];
+    /// The middle of a block that is laid out as by [`spread`](Self::spread).
+    fn centre(bands: [Self; 4]) -> Leaf;
+    /// Moves each of the first eight 32-bit lanes to the next. What comes in is rubbish.
+    fn lanes_up(self) -> Self;
+    /// Moves each of the first eight 32-bit lanes to the one before. What comes in is rubbish.
+    fn lanes_down(self) -> Self;
 
     #[inline(always)]
     fn xor3(self, b: Self, c: Self) -> Self {

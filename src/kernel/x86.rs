@@ -7,7 +7,7 @@
 use std::arch::x86_64::*;
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
-use super::{Job, Leaf, Vector};
+use super::{Block, Job, Leaf, Vector};
 
 #[target_feature(enable = "avx2")]
 pub(super) fn run_avx2<J: Job>(job: J) -> J::Output {
@@ -128,6 +128,53 @@ impl Vector for Avx2 {
     }
 
     #[inline(always)]
+    fn spread([nw, ne, sw, se]: Block) -> [Self; 4] {
+        // SAFETY: the instructions are present, and a leaf is two halves of 16 bytes.
+        unsafe {
+            // Eight rows of a northern leaf, and the same eight of the leaf below it.
+            macro_rules! halves {
+                ($north:ident, $south:ident, $y:literal) => {
+                    _mm256_loadu2_m128i(
+                        $south.0[$y..].as_ptr().cast(),
+                        $north.0[$y..].as_ptr().cast(),
+                    )
+                };
+            }
+            let (west, east) = (halves!(nw, sw, 0), halves!(ne, se, 0));
+            let (a, b) = (_mm256_unpacklo_epi16(west, east), _mm256_unpackhi_epi16(west, east));
+            let (west, east) = (halves!(nw, sw, 8), halves!(ne, se, 8));
+            let (c, d) = (_mm256_unpacklo_epi16(west, east), _mm256_unpackhi_epi16(west, east));
+            transpose_halves([Self(a), Self(b), Self(c), Self(d)])
+        }
+    }
+
+    #[inline(always)]
+    fn centre(bands: [Self; 4]) -> Leaf {
+        let ([a, b, c, d], mut centre) = (transpose_halves(bands), Leaf::EMPTY);
+        let middle = Self::splat(0x0000_ffff_0000_ffff);
+        // SAFETY: the instructions are present, and a leaf is 32 bytes.
+        unsafe {
+            let first = _mm256_packus_epi32((a.shr(8) & middle).0, (b.shr(8) & middle).0);
+            let last = _mm256_packus_epi32((c.shr(8) & middle).0, (d.shr(8) & middle).0);
+            let rows = _mm256_permute2x128_si256::<0x30>(last, first);
+            _mm256_storeu_si256(centre.0.as_mut_ptr().cast(), rows);
+        }
+        centre
+    }
+
+    #[inline(always)]
+    fn lanes_up(self) -> Self {
+        // SAFETY: the instructions are present.
+        Self(unsafe { _mm256_permutevar8x32_epi32(self.0, _mm256_setr_epi32(7, 0, 1, 2, 3, 4, 5, 6)) })
+    }
+
+    #[inline(always)]
+    fn lanes_down(self) -> Self {
+        // SAFETY: the instructions are present.
+        Self(unsafe { _mm256_permutevar8x32_epi32(self.0, _mm256_setr_epi32(1, 2, 3, 4, 5, 6, 7, 0)) })
+    }
+
+    #[inline(always)]
     fn gather_rows(blocks: &[[u64; 64]], y: usize) -> [Self; 4] {
         let mut rows = [Self::splat(0); 4];
         for (row, block) in rows.iter_mut().zip(&blocks[..4]) {
@@ -141,6 +188,22 @@ impl Vector for Avx2 {
         for (row, block) in transpose_words(rows).iter().zip(&mut blocks[..4]) {
             row.store(&mut block[y..]);
         }
+    }
+}
+
+/// Transposes the 4x4 matrix of 32-bit lanes in each half of the vectors.
+#[inline(always)]
+fn transpose_halves([a, b, c, d]: [Avx2; 4]) -> [Avx2; 4] {
+    // SAFETY: the instructions are present.
+    unsafe {
+        let low = [_mm256_unpacklo_epi32(a.0, b.0), _mm256_unpacklo_epi32(c.0, d.0)];
+        let high = [_mm256_unpackhi_epi32(a.0, b.0), _mm256_unpackhi_epi32(c.0, d.0)];
+        [
+            Avx2(_mm256_unpacklo_epi64(low[0], low[1])),
+            Avx2(_mm256_unpackhi_epi64(low[0], low[1])),
+            Avx2(_mm256_unpacklo_epi64(high[0], high[1])),
+            Avx2(_mm256_unpackhi_epi64(high[0], high[1])),
+        ]
     }
 }
 
@@ -230,6 +293,28 @@ impl Vector for Avx512 {
         let (low, high) = split_halves(row_pairs);
         Avx2::scatter(low, &mut leaves[..8]);
         Avx2::scatter(high, &mut leaves[8..]);
+    }
+
+    #[inline(always)]
+    fn spread(block: Block) -> [Self; 4] {
+        join_halves(Avx2::spread(block), [Avx2::splat(0); 4])
+    }
+
+    #[inline(always)]
+    fn centre(bands: [Self; 4]) -> Leaf {
+        Avx2::centre(split_halves(bands).0)
+    }
+
+    #[inline(always)]
+    fn lanes_up(self) -> Self {
+        // SAFETY: the instructions are present.
+        Self(unsafe { _mm512_alignr_epi32::<15>(self.0, self.0) })
+    }
+
+    #[inline(always)]
+    fn lanes_down(self) -> Self {
+        // SAFETY: the instructions are present.
+        Self(unsafe { _mm512_alignr_epi32::<1>(self.0, self.0) })
     }
 
     #[inline(always)]

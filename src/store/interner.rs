@@ -1,6 +1,6 @@
 //! One thread's means of finding and creating records.
 
-use super::batch::{Adder, Batch};
+use super::batch::Batch;
 use super::collect::Tables;
 use super::index::{Buckets, Probe};
 use super::nodes::{Arena, Node, Record, Records};
@@ -107,23 +107,24 @@ impl<'a, R: Record> Finder<'a, R> {
         slot
     }
 
-    /// The first step of lookups.
+    /// The first step of the lookups that have not taken it: starts reading their buckets.
     #[inline(always)]
-    pub(crate) fn adder<'b>(&self, batch: &'b mut Batch<R::Key>) -> Adder<'b, R>
-    where
-        'a: 'b,
-    {
-        Adder::new(self.index, batch)
+    pub(crate) fn aim(&self, batch: &mut Batch<R::Key>) {
+        let index = self.index;
+        for lookup in &mut batch.lookups[batch.aimed..] {
+            lookup.probe = index.probe(R::hash(&lookup.key));
+        }
+        batch.aimed = batch.len();
     }
 
     /// The second step: starts reading the record that each bucket suggests.
     #[inline(always)]
     pub(crate) fn guess(&self, batch: &mut Batch<R::Key>) {
         let (index, records) = (self.index, self.records);
-        for lookup in &mut batch.0 {
-            let slot = index.guess(lookup.probe);
-            lookup.id = Id(slot);
-            records.0.prefetch(slot as usize);
+        assert!(batch.aimed == batch.len());
+        for lookup in &mut batch.lookups {
+            lookup.guess = index.guess(lookup.probe);
+            records.0.prefetch(lookup.guess as usize);
         }
     }
 
@@ -132,14 +133,15 @@ impl<'a, R: Record> Finder<'a, R> {
     #[inline(always)]
     pub(crate) fn settle(&mut self, batch: &mut Batch<R::Key>, mut found: impl FnMut(u32, Id)) {
         let records = self.records;
-        for lookup in &batch.0 {
-            let mut slot = lookup.id.0;
+        for lookup in &batch.lookups {
+            let mut slot = lookup.guess;
             if *records.get(slot).key() != lookup.key {
                 slot = self.find_or_create(&lookup.key, lookup.probe);
             }
             found(lookup.purpose, R::id(slot));
         }
-        batch.clear();
+        batch.lookups.clear();
+        batch.aimed = 0;
     }
 
     /// All three steps, for a caller with nothing else to do.
@@ -149,8 +151,8 @@ impl<'a, R: Record> Finder<'a, R> {
         batch: &mut Batch<R::Key>,
         mut found: impl FnMut(Id),
     ) {
-        let mut adder = self.adder(batch);
-        keys.for_each(|key| adder.add(key, 0));
+        keys.for_each(|key| batch.add(key, 0));
+        self.aim(batch);
         self.guess(batch);
         self.settle(batch, |_, id| found(id));
     }

@@ -5,7 +5,7 @@ use super::queue::{Queue, Top};
 use super::tasks::{Next, Request, Slot, TaskId, TasksInUse};
 use super::worker::Worker;
 use crate::kernel::Leaf;
-use crate::store::{Adder, Entry, Id, Interner, Key, Nodes, Records};
+use crate::store::{Adder, Entry, Id, Key, Nodes, Records};
 
 /// The parts of a worker that tasks write to, taken out so that they stay in registers.
 pub(super) struct Desk<'a> {
@@ -15,7 +15,6 @@ pub(super) struct Desk<'a> {
     jobs: Adder<'a>,
     conclusions: Adder<'a>,
     rare: &'a mut RareLookups,
-    interner: &'a Interner<'a>,
 }
 
 impl Worker<'_> {
@@ -32,10 +31,9 @@ impl Worker<'_> {
             records: self.nodes.records(),
             tasks: self.agenda.tasks.in_use(),
             requests: self.agenda.requests.top(),
-            jobs: self.interner.nodes.adder(jobs),
-            conclusions: self.interner.nodes.adder(conclusions),
+            jobs: jobs.adder(),
+            conclusions: conclusions.adder(),
             rare,
-            interner: &self.interner,
         };
         (desk, &mut self.agenda.opened, &mut self.agenda.rare)
     }
@@ -44,13 +42,18 @@ impl Worker<'_> {
 impl<'a> Desk<'a> {
     #[inline(always)]
     pub fn ask(&mut self, task: TaskId) -> Asking<'_, 'a> {
-        Asking { desk: self, task, pending: 0 }
+        Asking { earlier: self.asked(), desk: self, task, rare: 0 }
+    }
+
+    #[inline(always)]
+    fn asked(&self) -> usize {
+        self.jobs.len() + self.requests.len()
     }
 
     /// Ends a task, whose result is the record with this key.
     #[inline(always)]
     pub fn conclude(&mut self, task: TaskId, result: Key) {
-        self.conclusions.add(result, task);
+        self.conclusions.add_if(true, result, task);
     }
 }
 
@@ -58,48 +61,50 @@ impl<'a> Desk<'a> {
 pub(super) struct Asking<'d, 'a> {
     desk: &'d mut Desk<'a>,
     task: TaskId,
-    pending: u32,
+    /// The lookups and requests of other tasks, and this one's rare lookups.
+    earlier: usize,
+    rare: u32,
 }
 
 impl Asking<'_, '_> {
     #[inline(always)]
-    fn slot(&mut self, part: usize, entry: Entry, pending: bool) -> Slot {
+    fn slot(&mut self, part: usize, entry: Entry) -> Slot {
         self.desk.tasks[self.task].parts[part] = entry;
-        self.pending += u32::from(pending);
         Slot::new(self.task, part)
     }
 
-    /// The purpose of a lookup. Where none is `needed`, the part is empty.
+    /// The purpose of a rare lookup. Where none is `needed`, the part is empty.
     #[inline(always)]
     fn purpose(&mut self, part: usize, needed: bool) -> u32 {
-        self.slot(part, Entry::known(Id::EMPTY), needed).into()
+        self.rare += u32::from(needed);
+        self.slot(part, Entry::known(Id::EMPTY)).into()
     }
 
     #[inline(always)]
     pub fn result_of(&mut self, part: usize, job: Id) {
         let result = self.desk.records.result(job);
-        let slot = self.slot(part, result, !result.is_known());
+        let slot = self.slot(part, result);
         self.desk.requests.push_if(!result.is_known(), Request { job, slot });
     }
 
     #[inline(always)]
     pub fn result_of_key(&mut self, part: usize, key: Key) {
-        let purpose = self.purpose(part, !key.is_empty());
-        self.desk.jobs.add_if(!key.is_empty(), key, purpose);
+        let slot = self.slot(part, Entry::known(Id::EMPTY));
+        self.desk.jobs.add_if(!key.is_empty(), key, slot.into());
     }
 
     #[inline(always)]
     pub fn partial_result_of_key(&mut self, part: usize, key: Key) {
         let purpose = self.purpose(part, !key.is_empty());
         let batch = &mut self.desk.rare.used().partial_jobs;
-        self.desk.interner.nodes.adder(batch).add_if(!key.is_empty(), key, purpose);
+        batch.add_if(!key.is_empty(), key, purpose);
     }
 
     #[inline(always)]
     pub fn record(&mut self, part: usize, key: Key) {
         let purpose = self.purpose(part, !key.is_empty());
         let batch = &mut self.desk.rare.used().records;
-        self.desk.interner.nodes.adder(batch).add_if(!key.is_empty(), key, purpose);
+        batch.add_if(!key.is_empty(), key, purpose);
     }
 
     /// The middle of a square that is one level below the task, with no time passing.
@@ -111,7 +116,7 @@ impl Asking<'_, '_> {
         let centre = Leaf::centre(nodes.block(square.children()));
         let purpose = self.purpose(part, !centre.is_empty());
         let batch = &mut self.desk.rare.used().leaves;
-        self.desk.interner.leaves.adder(batch).add_if(!centre.is_empty(), centre, purpose);
+        batch.add_if(!centre.is_empty(), centre, purpose);
     }
 
     /// Something of the pair whose layers have these keys.
@@ -120,16 +125,17 @@ impl Asking<'_, '_> {
         let needed =
             !(first.is_empty() & second.is_empty()) | matches!(wanted, PairFor::Conclusion);
         let purpose = self.purpose(part, needed);
-        let mut pairs = self.desk.interner.nodes.adder(&mut self.desk.rare.used().pairs);
+        let mut pairs = self.desk.rare.used().pairs.adder();
         pairs.add_if(needed, first, purpose);
         pairs.add_if(needed, second, wanted as u32);
     }
 
     #[inline(always)]
     pub fn then(self, next: Next) {
+        let pending = (self.desk.asked() - self.earlier) as u32 + self.rare;
         let task = &mut self.desk.tasks[self.task];
-        (task.pending, task.next) = (self.pending, next);
-        self.desk.tasks.ready.push_if(self.pending == 0, self.task);
+        (task.pending, task.next) = (pending, next);
+        self.desk.tasks.ready.push_if(pending == 0, self.task);
     }
 }
 

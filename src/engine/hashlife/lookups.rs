@@ -86,6 +86,21 @@ impl Lookups {
 }
 
 impl Worker<'_> {
+    /// Takes the first step with the keys that have been added.
+    #[inline(never)]
+    pub fn aim_lookups(&mut self) {
+        let (Interner { nodes, leaves }, adding) = (&self.interner, &mut *self.agenda.adding);
+        nodes.aim(&mut adding.conclusions);
+        nodes.aim(&mut adding.jobs);
+        leaves.aim(&mut adding.stepped);
+        if adding.rare.used {
+            nodes.aim(&mut adding.rare.pairs);
+            nodes.aim(&mut adding.rare.records);
+            nodes.aim(&mut adding.rare.partial_jobs);
+            leaves.aim(&mut adding.rare.leaves);
+        }
+    }
+
     /// Moves the keys that have been added on to their second step.
     #[inline(never)]
     pub fn send_lookups(&mut self) {
@@ -106,11 +121,12 @@ impl Worker<'_> {
     /// Finishes the lookups that were sent, and hands out what they found.
     #[inline(always)]
     pub fn receive_lookups(&mut self) {
-        self.receive_conclusions();
-        self.receive_jobs();
         if mem::take(&mut self.sent.rare.used) {
             self.receive_rare_lookups();
+            self.aim_lookups();
         }
+        self.receive_conclusions();
+        self.receive_jobs();
     }
 
     #[inline(never)]
@@ -156,12 +172,10 @@ impl Worker<'_> {
         self.interner.leaves.settle(leaves, |slot, id| tasks.fill(slot.into(), Entry::known(id)));
 
         let level_below = |slot: u32| tasks[Slot::from(slot).task()].level - 1;
-        let mut jobs = finder.adder(&mut adding.jobs);
+        let Lookups { jobs, conclusions, rare, .. } = &mut **adding;
         finder.settle(partial_jobs, |slot, node| {
             jobs.add(span.partial(node, level_below(slot)).into(), slot);
         });
-        let (mut conclusions, rare) = (finder.adder(&mut adding.conclusions), &mut adding.rare);
-        let mut records = finder.adder(&mut rare.records);
         let mut first: Option<(u32, Id)> = None;
         finder.settle(pairs, |purpose, layer| {
             let Some((slot, first_layer)) = first.take() else {
@@ -176,8 +190,7 @@ impl Worker<'_> {
             } else if purpose == PairFor::PartialResult as u32 {
                 jobs.add(span.partial_pair(pair, level_below(slot)), slot);
             } else {
-                rare.used = true;
-                records.add(Span::pair(pair), slot);
+                rare.used().records.add(Span::pair(pair), slot);
             }
         });
     }

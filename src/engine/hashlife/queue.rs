@@ -79,6 +79,11 @@ impl<T> Deref for Queue<T> {
 
 impl<T: Copy> Top<'_, T> {
     #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    #[inline(always)]
     fn set_len(&mut self, len: usize) {
         (self.len, *self.home) = (len, len);
     }

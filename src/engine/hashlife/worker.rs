@@ -48,6 +48,7 @@ impl Worker<'_> {
             self.continue_rare_tasks();
         }
         self.step_blocks();
+        self.aim_lookups();
         self.receive_lookups();
         if self.interner.is_shared() {
             self.share(&self.crew.market);
@@ -106,7 +107,6 @@ impl Worker<'_> {
         let (nodes, crew) = (self.nodes, self.crew);
         let backend = crew.leap.machine.backend;
         let Agenda { blocks, stepped, adding, tasks, .. } = &mut self.agenda;
-        let mut centres = self.interner.leaves.adder(&mut adding.stepped);
         let partial = self.span.remainder(Tree::LOWEST) as usize;
         let steps = [(Leaf::SIDE / 2, false), (partial, self.span.odd)];
         for (waiting, (generations, odd)) in blocks.iter_mut().zip(steps) {
@@ -129,7 +129,7 @@ impl Worker<'_> {
                     stepped,
                 );
                 for (&task, &centre) in group.iter().zip(&*stepped) {
-                    centres.add(centre, task);
+                    adding.stepped.add(centre, task);
                 }
             }
             waiting.drop_oldest(taken);
