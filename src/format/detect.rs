@@ -80,11 +80,29 @@ pub(super) fn begins_another(line: &str) -> bool {
     announced(line).is_some() || bare_rle || picture || apgcode::is_apgcode(line)
 }
 
+/// Whether a line would have been more cells, had the pattern not ended above it.
+pub(super) fn continues(format: Format, line: &str) -> bool {
+    let only = |symbols: &[u8]| line.bytes().all(|byte| symbols.contains(&byte));
+    let row = only(b".Oo*Xx") && !only(b".");
+    match format {
+        Format::Plaintext => row,
+        Format::Life105 | Format::Life106 => row || text::pair(line).is_some(),
+        Format::Macrocell => is_numbers(line) && line.split_whitespace().count() == 5,
+        Format::MCell => after(line, "#l ").is_some(),
+        Format::Rle | Format::Apgcode => false,
+    }
+}
+
+/// Whether a line may stand above an RLE's header, as a part of that RLE. MCell's cells may not.
+pub(super) fn may_precede_header(line: &str) -> bool {
+    line.is_empty() || line.starts_with('#') && after(line, "#l").is_none()
+}
+
 fn is_numbers(line: &str) -> bool {
     line.bytes().all(|byte| b"0123456789-+ ,;()".contains(&byte))
 }
 
-fn lines(window: &[u8]) -> impl Iterator<Item = String> {
+pub(super) fn lines(window: &[u8]) -> impl Iterator<Item = String> {
     window.split(|&byte| byte == b'\n').map(text::plain)
 }
 

@@ -37,9 +37,7 @@ pub(super) fn read(reader: &mut Reader, editor: &mut Editor) -> Result<Tree> {
         }
         let (line, margin, whole) = (text::plain(raw), text::margin(raw), raw.len() < WINDOW);
         let block = after(&line, "#p").filter(|rest| !rest.starts_with(char::is_alphabetic));
-        if announced(&line).is_some()
-            || line.is_empty() && raw.iter().any(|byte| b"`~/".contains(byte))
-        {
+        if text::is_closing_line(raw) || reader.at_next_pattern(&line)? {
             break;
         } else if let Some(position) = block {
             let position =

@@ -38,7 +38,7 @@ pub(super) fn read(reader: &mut Reader, editor: &mut Editor) -> Result<Tree> {
             let rule = reader.stated_rule().unwrap_or("B3/S23");
             let topology = if settings.wraps { 'T' } else { 'P' };
             let bounded = format!("{rule}:{topology}{width},{height}");
-            reader.state_rule(&bounded);
+            reader.amend_rule(&bounded);
         }
     }
     let states = match reader.rule()?.1 {
@@ -46,7 +46,8 @@ pub(super) fn read(reader: &mut Reader, editor: &mut Editor) -> Result<Tree> {
         states => states,
     };
     reader.floating = true;
-    let mut body = Body::new(reader, Canvas::new(editor, &Point::default()), states)?.tagged();
+    let mut body =
+        Body::new(reader, Canvas::new(editor, &Point::default()), states)?.tagged(read_comment);
     body.read(reader)?;
     body.finish(reader)
 }
@@ -62,7 +63,7 @@ fn read_settings(reader: &mut Reader) -> Result<Settings> {
             "#GAME" => settings.game = Some(value.into()),
             "#GOLLY" => {
                 settings.golly = true;
-                reader.state_rule(value);
+                reader.amend_rule(value);
             }
             "#RULE" if !settings.golly => reader.state_rule(value),
             "#BOARD" => {
@@ -89,6 +90,16 @@ fn read_settings(reader: &mut Reader) -> Result<Settings> {
         reader.source.skip_line()?;
     }
     Err(reader.source.line_error("the MCell file has no #L line of cells, so it may be cut off"))
+}
+
+/// Takes a line below the first cells, where a setting comes too late.
+fn read_comment(reader: &mut Reader, line: &str) -> Result<()> {
+    let tag = line.split(' ').next().unwrap_or_default().to_ascii_uppercase();
+    if ["#GAME", "#GOLLY", "#RULE", "#BOARD", "#WRAP", "#DIV"].contains(&tag.as_str()) {
+        reader.warn(format!("{tag} is ignored below the cells"));
+        return reader.read_remark();
+    }
+    reader.read_comment()
 }
 
 fn board(text: &str) -> Option<(u32, u32)> {

@@ -72,9 +72,8 @@ pub(super) fn read(reader: &mut Reader, editor: &mut Editor) -> Result<Tree> {
     while let Some(raw) = reader.source.peek_line()? {
         let margin = text::margin(raw);
         let blanks = raw[..margin].iter().filter(|byte| b" \t\xa0".contains(byte)).count();
-        let marked_up = raw[..margin].iter().any(|byte| b"`~[<\"".contains(byte));
         match raw.get(margin) {
-            None if marked_up && layout.rows > 0 => break,
+            None if text::is_closing_line(raw) && layout.rows > 0 => break,
             None if raw.len() < WINDOW => skipped += 1,
             Some(&first) if first != b'.' && announced(&text::plain(raw)).is_some() => break,
             Some(b'!') => {

@@ -2,7 +2,7 @@
 
 use num_bigint::{BigInt, BigUint};
 
-use super::detect::{begins_another, detect};
+use super::detect::{announced, begins_another, continues, detect, lines, may_precede_header};
 use super::input::{Source, WINDOW};
 use super::number::quoted;
 use super::states::States;
@@ -27,6 +27,8 @@ pub(super) struct Reader<'a> {
     pub blank_lines: u64,
     /// Whether the cells have no position of their own, and go to the middle of a bounded grid.
     pub floating: bool,
+    /// No other pattern begins above this line. It keeps the search for one linear.
+    searched_to: u64,
     warnings: Vec<String>,
 }
 
@@ -45,6 +47,7 @@ pub(super) fn load<'a>(
         position: None,
         blank_lines: 0,
         floating: false,
+        searched_to: 0,
         warnings: Vec::new(),
     };
     let format = detect(&mut reader)?;
@@ -60,7 +63,7 @@ pub(super) fn load<'a>(
         }?;
         universe.adopt(editor, tree)
     };
-    reader.read_trailer()?;
+    reader.read_trailer(format)?;
     let pattern = reader.put_on_grid(cells)?;
     let pattern = pattern
         .with_generation(reader.generation.unwrap_or_default())
@@ -82,8 +85,20 @@ impl Reader<'_> {
         self.warn(format!("line {line}: {warning}"));
     }
 
-    /// Records the rule that the cursor's line gives.
+    /// Records the rule that the cursor's line gives. The last one counts, as in Golly.
     pub fn state_rule(&mut self, text: &str) {
+        let meaning = |text: &str| Some(Rule::parse_layered(text).ok()?.0);
+        if let Some((earlier, later)) = self.stated_rule().and_then(meaning).zip(meaning(text))
+            && earlier != later
+            && !self.rule_is_given()
+        {
+            self.warn("the file states different rules, and the last one is used");
+        }
+        self.amend_rule(text);
+    }
+
+    /// Replaces the stated rule, where the format says that a later line does.
+    pub fn amend_rule(&mut self, text: &str) {
         self.stated_rule = Some((text.trim().into(), self.source.line()));
     }
 
@@ -141,6 +156,26 @@ impl Reader<'_> {
         self.source.skip_line().map(drop)
     }
 
+    /// Whether the cursor's `line` is another pattern's header, or a comment above an RLE's.
+    /// Such comments would otherwise give this pattern their rule and generation.
+    pub fn at_next_pattern(&mut self, line: &str) -> Result<bool> {
+        if announced(line).is_some() {
+            return Ok(true);
+        } else if !line.starts_with('#') || self.source.line() < self.searched_to {
+            return Ok(false);
+        }
+        let here = self.source.line();
+        for (number, line) in (here..).zip(lines(self.source.peek(WINDOW)?)) {
+            self.searched_to = number;
+            match announced(&line) {
+                Some(format) => return Ok(format == Format::Rle),
+                None if may_precede_header(&line) => {}
+                None => break,
+            }
+        }
+        Ok(false)
+    }
+
     /// Takes a line that begins with `#` or `!`.
     pub fn read_comment(&mut self) -> Result<()> {
         let line = self.line_text()?;
@@ -170,7 +205,7 @@ impl Reader<'_> {
     /// A comment of a format that has no fields, where people write `Name: Glider`. The first
     /// of each label counts.
     fn read_labelled(&mut self, comment: &str) {
-        let (label, value) = comment.split_once(':').unwrap_or_default();
+        let (label, value) = comment.split_once([':', '=']).unwrap_or_default();
         let value = value.trim();
         let count = || BigUint::try_from(text::integer(value)?).ok();
         match label.trim().to_ascii_lowercase().as_str() {
@@ -232,7 +267,7 @@ impl Reader<'_> {
     }
 
     /// Keeps the text after the cells as comments, unless it is another pattern.
-    fn read_trailer(&mut self) -> Result<()> {
+    fn read_trailer(&mut self, format: Format) -> Result<()> {
         let kept = self.metadata.comments.len();
         while let Some(raw) = self.source.peek_line()? {
             let line = text::plain(raw);
@@ -240,6 +275,9 @@ impl Reader<'_> {
                 self.warn_here("a second pattern begins here, and only the first is read");
                 self.metadata.comments.truncate(kept);
                 return self.source.drain();
+            }
+            if continues(format, &line) {
+                self.warn("more cells follow the end of the pattern, and are taken as comments");
             }
             if line.is_empty() {
                 self.source.skip_line()?;

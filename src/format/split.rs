@@ -3,7 +3,7 @@
 use std::io::BufRead;
 use std::mem;
 
-use super::detect::{announced, resembles_rle};
+use super::detect::{announced, may_precede_header, resembles_rle};
 use super::input::{Source, WINDOW};
 use super::{Format, is_apgcode, text};
 use crate::{Control, Error, Result};
@@ -38,7 +38,7 @@ pub fn split<'a>(input: impl BufRead + 'a) -> impl Iterator<Item = Result<Piece>
     std::iter::from_fn(move || {
         if let Some(input) = input.take() {
             match Source::new(input, &Control::new()) {
-                Ok(source) => splitter = Some(Splitter { source, unclaimed: Some(Vec::new()) }),
+                Ok(source) => splitter = Some(Splitter::new(source)),
                 Err(error) => return Some(Err(error)),
             }
         }
@@ -54,11 +54,17 @@ struct Splitter<'a> {
     source: Source<'a>,
     /// All the text so far, until a first pattern is found.
     unclaimed: Option<Vec<u8>>,
+    /// The comments of the next RLE, which were read in search of the last pattern's end.
+    next: Piece,
 }
 
-impl Splitter<'_> {
+impl<'a> Splitter<'a> {
+    fn new(source: Source<'a>) -> Self {
+        Self { source, unclaimed: Some(Vec::new()), next: Piece::default() }
+    }
+
     fn next_piece(&mut self) -> Result<Option<Piece>> {
-        let mut piece = Piece::default();
+        let mut piece = mem::take(&mut self.next);
         loop {
             if piece.text.is_empty() {
                 piece.line = self.source.line();
@@ -94,16 +100,24 @@ impl Splitter<'_> {
         }
     }
 
-    /// Copies up to an RLE's `!`, or else up to the next header.
+    /// Copies up to an RLE's `!`, or else up to the next pattern.
     fn read_pattern(&mut self, format: Format, text: &mut Vec<u8>) -> Result<()> {
         let mut first = true;
+        // The length of the text and the number of the next line, after the latest cells.
+        let mut cells_end = None;
         while let Some(raw) = self.source.peek_line()? {
             let line = text::plain(raw);
-            if !mem::take(&mut first) && (announced(&line).is_some() || is_apgcode(&line)) {
+            let header = announced(&line);
+            if !mem::take(&mut first) && (header.is_some() || is_apgcode(&line)) {
+                if let Some((length, line)) = cells_end.filter(|_| header == Some(Format::Rle)) {
+                    self.next = Piece { line, text: text.split_off(length) };
+                }
                 break;
             }
             if self.copy_line(text, format == Format::Rle && !line.starts_with('#'))? {
                 break;
+            } else if header.is_none() && !may_precede_header(&line) {
+                cells_end = Some((text.len(), self.source.line()));
             }
         }
         Ok(())

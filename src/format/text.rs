@@ -51,6 +51,16 @@ pub(super) fn markup(text: &[u8]) -> usize {
     }
 }
 
+/// Whether `text` begins with markup that ends a block of code, as `<br>` or a quotation mark do not.
+pub(super) fn closes(text: &[u8]) -> bool {
+    matches!(text[..markup(text)], [b'`' | b'~', _, ..] | [_, b'/', ..])
+}
+
+/// Whether a line has nothing but margin, and [`closes`] a block of code.
+pub(super) fn is_closing_line(line: &[u8]) -> bool {
+    margin(line) == line.len() && (0..line.len()).any(|at| closes(&line[at..]))
+}
+
 /// The length of the blanks, markup and mail quoting (`>`) that a line begins with.
 pub(super) fn margin(line: &[u8]) -> usize {
     let mut at = 0;

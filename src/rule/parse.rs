@@ -12,11 +12,21 @@ pub(super) fn rule(text: &str) -> Result<(Definition, Option<Layered>), String> 
     if text.len() > MAX_BYTES {
         return Err(format!("it is longer than {MAX_BYTES} bytes"));
     }
+    if text.split_once(':').is_some_and(|(_, grid)| has_spaced_digits(grid)) {
+        return Err("a comma must separate a grid's width and height, as in :T30,20".into());
+    }
     let text: String = text.split_whitespace().collect();
     let (body, suffix) = text.split_once(':').unwrap_or((&text, ""));
     let (body, layered) = without_layer(body);
     let (spelling, table) = transitions(body)?;
     Ok((Definition { spelling, table, grid: Grid::parse(suffix)? }, layered))
+}
+
+/// Whether dropping the spaces would join two numbers.
+fn has_spaced_digits(text: &str) -> bool {
+    let is_digit = |symbol: char| symbol.is_ascii_digit();
+    let mut pairs = text.split_whitespace().zip(text.split_whitespace().skip(1));
+    pairs.any(|(left, right)| left.ends_with(is_digit) && right.starts_with(is_digit))
 }
 
 fn without_layer(text: &str) -> (&str, Option<Layered>) {

@@ -2,7 +2,6 @@
 
 use super::table::Table;
 use super::{TILE_LEVEL, Tile};
-use crate::format::detect::announced;
 use crate::format::input::WINDOW;
 use crate::format::number::quoted;
 use crate::format::reader::Reader;
@@ -58,8 +57,7 @@ impl File<'_, '_> {
     fn read_line(&mut self, reader: &mut Reader) -> Result<bool> {
         let Some(raw) = reader.source.peek_line()? else { return Ok(false) };
         let (line, too_long) = (text::plain(raw), raw.len() == WINDOW);
-        let closes = line.is_empty() && raw.iter().any(|byte| b"`~/".contains(byte));
-        if announced(&line).is_some() || closes && self.table.last() > 0 {
+        if text::is_closing_line(raw) && self.table.last() > 0 || reader.at_next_pattern(&line)? {
             return Ok(false);
         } else if line.is_empty() {
             return reader.source.skip_line();

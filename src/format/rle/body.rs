@@ -6,10 +6,11 @@
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::Header;
 use super::letters::{Letters, TEXT_AMONG_CELLS};
+use super::read_comment;
 use crate::Result;
 use crate::format::build::Canvas;
+use crate::format::detect::announced;
 use crate::format::reader::Reader;
 use crate::format::states::States;
 use crate::format::text::{self, MAX_FILE_DIGITS, MAX_MARKUP};
@@ -73,7 +74,11 @@ pub(in crate::format) struct Body<'e, 'u> {
     far_count: Option<BigUint>,
     /// Whether each line of cells begins with `#L`, as in MCell.
     tagged: bool,
+    read_comment: ReadComment,
 }
+
+/// Takes a `#` line that stands among the cells.
+type ReadComment = fn(&mut Reader, &str) -> Result<()>;
 
 /// A canvas that measures what is written on it. Sizes saturate.
 struct Pen<'e, 'u> {
@@ -121,11 +126,11 @@ impl<'e, 'u> Body<'e, 'u> {
     pub fn new(reader: &mut Reader, canvas: Canvas<'e, 'u>, states: States) -> Result<Self> {
         let pen = Pen { canvas, x: 0, y: 0, extent: (0, 0), wrote: false };
         let (letters, actions) = (Letters::new(reader, states)?, Action::table());
-        Ok(Self { pen, letters, actions, count: 0, far_count: None, tagged: false })
+        Ok(Self { pen, letters, actions, count: 0, far_count: None, tagged: false, read_comment })
     }
 
-    pub fn tagged(self) -> Self {
-        Self { tagged: true, ..self }
+    pub fn tagged(self, read_comment: ReadComment) -> Self {
+        Self { tagged: true, read_comment, ..self }
     }
 
     /// The width and height that the cells cover, dead ones included.
@@ -232,24 +237,23 @@ impl<'e, 'u> Body<'e, 'u> {
                 1
             }
             b'#' if self.tagged && matches!(ahead.get(1), Some(b'L' | b'l')) => 2,
-            b'#' if self.tagged => return reader.read_comment().map(|()| None),
             b'#' => {
-                if ahead.starts_with(b"#CXRLE") {
-                    reader.warn("#CXRLE is ignored below the header, as Golly ignores it");
+                let line = text::plain(reader.source.peek_line()?.unwrap_or_default());
+                if reader.at_next_pattern(&line)? {
+                    return Ok(Some(Ending::Unmarked));
                 }
-                return reader.read_remark().map(|()| None);
+                return (self.read_comment)(reader, &line).map(|()| None);
             }
             // Mail quotes every line.
             b'\n' | b'>' => 1,
             _ if text::blank(ahead) > 0 => text::blank(ahead),
             _ if text::markup(ahead) > 0 => {
-                let closes = ahead.starts_with(b"```") || ahead.get(1) == Some(&b'/');
-                if closes && self.pen.extent.0.max(self.pen.x) > 0 {
+                if text::closes(ahead) && self.pen.extent.0.max(self.pen.x) > 0 {
                     return Ok(Some(Ending::Unmarked));
                 }
                 text::markup(ahead)
             }
-            b'x' | b'X' if is_header(ahead) => return Ok(Some(Ending::Unmarked)),
+            b'x' | b'X' | b'[' if is_header(ahead) => return Ok(Some(Ending::Unmarked)),
             _ => self.read_cell(reader)?,
         };
         reader.source.consume(skipped);
@@ -319,6 +323,6 @@ impl<'e, 'u> Body<'e, 'u> {
 fn is_header(text: &[u8]) -> bool {
     let next = text[1..].iter().find(|&&byte| byte != b' ');
     let line = || text.split(|&byte| byte == b'\n').next();
-    next.is_some_and(|&byte| byte == b'=' || !byte.is_ascii())
-        && line().is_some_and(|line| Header::begins(&text::plain(line)))
+    let likely = text[0] == b'[' || next.is_some_and(|&byte| byte == b'=' || !byte.is_ascii());
+    likely && line().is_some_and(|line| announced(&text::plain(line)).is_some())
 }

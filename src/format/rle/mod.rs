@@ -11,10 +11,10 @@ pub(super) use write::write;
 
 use super::build::Canvas;
 use super::reader::Reader;
-use super::text;
+use super::text::{self, after};
 use crate::store::Editor;
 use crate::tree::Tree;
-use crate::{Grid, Point, Result};
+use crate::{Grid, Point, Result, Rule};
 
 pub(super) fn read(reader: &mut Reader, editor: &mut Editor) -> Result<Tree> {
     let size = read_header(reader)?;
@@ -57,6 +57,19 @@ fn read_header(reader: &mut Reader) -> Result<Option<(u64, u64)>> {
         }
     }
     Ok(Some(header.size))
+}
+
+/// Takes a `#` line below the header. Golly heeds a rule there, but no position.
+fn read_comment(reader: &mut Reader, line: &str) -> Result<()> {
+    let rule = after(line, "#rule").or(after(line, "#r"));
+    let rule = rule.map(|rule| rule.trim_start_matches([':', '=', ' ']));
+    if let Some(rule) = rule.filter(|rule| rule.parse::<Rule>().is_ok()) {
+        reader.state_rule(rule);
+        return reader.source.skip_line().map(drop);
+    } else if after(line, "#cxrle").is_some() {
+        reader.warn("#CXRLE is ignored below the header, as Golly ignores it");
+    }
+    reader.read_remark()
 }
 
 /// Where Golly puts a pattern of this stated size: in the middle if it fits.

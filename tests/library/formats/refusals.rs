@@ -55,6 +55,7 @@ fn broken_rle() {
         ("x = 3\nbo!", "line 1: the header is not"),
         ("x = 3, y = 1, rul = B36/S23\n3o!", "unknown field"),
         ("#C\nx = 1, y = 1, rule = NoSuchRule\no!", "line 2: rule \"NoSuchRule\""),
+        ("x = 1, y = 1, rule = B3/S23:T10 10\no!", "a comma must separate"),
         ("x = 1, y = 1, rule = 345/2/4\nA!", "Generations"),
         ("x = 3, y = 1\nA.B!", "more than two states"),
         ("x = 3, y = 1\nACD!", "more than two states"),

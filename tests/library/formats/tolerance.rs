@@ -36,6 +36,8 @@ fn harmless_changes(text: &str) -> Vec<Vec<u8>> {
         each_line("    ", ""),
         each_line("\t", " \u{200b}"),
         each_line("> ", ""),
+        each_line("", "<br/>"),
+        format!("~~~\n{text}~~~\nWhat do you think of it?\n"),
         format!("{text}\n\n\x1a"),
         format!("```\n{text}```\n"),
         format!("```rle\n{text}```\nWhat do you think of it?\n"),
@@ -101,6 +103,9 @@ fn rle_headers_come_in_many_shapes() {
         "x = 30, y = 30, rule = B36/S23\n#C A comment with $ and !\n",
         "#Rule: B36/S23\nx = 3, y = 3\n",
         "#r 23/36\nx = 3, y = 3\n",
+        "x = 3, y = 3\n#r 23/36\n",
+        "#r 23/36\nx = 3, y = 3, rule = HighLife\n",
+        "!Rule = B36/S23\nx = 3, y = 3\n",
         "#R -7 -7\nx = 3, y = 3, rule = B36/S23\n",
     ] {
         let loaded = read(format!("{header}bo$2bo$3o!")).unwrap();
@@ -133,6 +138,11 @@ fn what_is_mended_gets_a_warning() {
         (" *\n  *\n***", "spaces are read as dead cells"),
         (". O .\n. . O\nO O O", "spaces are ignored"),
         (".O\n..O\n!Name: Next\nOOO", "same picture"),
+        ("#r 23/36\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!", "different rules"),
+        ("#MCell\n#L .A$..A$3A\n#BOARD 9x9\n", "#BOARD is ignored"),
+        ("```\n.O\n..O\nOOO\n```\n```\nOOO\n```", "more cells follow"),
+        (&format!("[code]{}[/code]\n[code]7 7[/code]", CLEAN[4]), "more cells follow"),
+        (&format!("```\n{}```\n5 0 0 0 3\n", CLEAN[1]), "more cells follow"),
         ("(1, 0)\n(2, 1)\n(0, 2)\n(1, 2)\n(2, 2)", "x and y"),
     ] {
         let loaded = read(text).unwrap_or_else(|error| panic!("{text}: {error}"));
@@ -140,6 +150,35 @@ fn what_is_mended_gets_a_warning() {
         assert_warns(&loaded, about);
     }
     assert_warns(&read(".O\n\n..O\n\nOOO").unwrap(), "every other line");
+}
+
+#[test]
+fn a_blank_line_with_markup_does_not_end_the_cells() {
+    for blank in ["<br>", "<br />", "\"\""] {
+        for text in [format!("O.\n{blank}\nO\n"), format!("#Life 1.06\n0 0\n{blank}\n0 2\n")] {
+            assert_eq!(cells(&read(&text).unwrap().pattern), [(0, 0), (0, 2)].into(), "{text}");
+        }
+    }
+}
+
+#[test]
+fn files_joined_end_to_end_do_not_mix() {
+    let next = [
+        "#CXRLE Pos=7,7 Gen=9\n#N Next\n\n#r 23/36\nx = 1, y = 1\no!\n",
+        "#MCell 4.20\n#RULE 23/36\n#L 9A\n",
+        "[M2]\n#R B36/S23\n#G 9\n**$\n4 0 0 0 1\n",
+    ];
+    let summary = |text: &[u8]| written(&read(text).unwrap().pattern, Format::Rle);
+    for first in CLEAN.into_iter().chain(["x = 3, y = 3\nbo$2bo$3o\n"]) {
+        // A picture has no header for a stream to find, and no `#` lines.
+        for second in next.into_iter().filter(|_| !first.starts_with('!')) {
+            let (both, alone) = (format!("{first}{second}"), [first, second].map(str::as_bytes));
+            assert_eq!(summary(both.as_bytes()), summary(alone[0]), "{both}");
+            assert_warns(&read(&both).unwrap(), "a second pattern");
+            let pieces = format::split(both.as_bytes()).map(|piece| summary(&piece.unwrap().text));
+            assert_eq!(pieces.collect::<Vec<_>>(), alone.map(summary), "{both}");
+        }
+    }
 }
 
 #[test]
