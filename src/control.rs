@@ -8,6 +8,16 @@ use num_bigint::BigUint;
 use crate::{Error, Result};
 
 /// A handle that long calls watch and report to. Clones share one state.
+///
+/// ```
+/// use hashlife::{Control, Error, Universe};
+///
+/// let blinker = Universe::new()?.from_cells([(0, 0), (1, 0), (2, 0)])?;
+/// let control = Control::new();
+/// control.clone().cancel();
+/// assert!(matches!(blinker.advance(1, &control), Err(Error::Cancelled)));
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Control {
     cancelled: Arc<AtomicBool>,

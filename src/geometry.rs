@@ -1,9 +1,22 @@
 //! Points, rectangles and symmetries of the plane. x grows to the right and y downward.
 
+use std::fmt;
+use std::ops::{Add, Neg, Sub};
+
 use num_bigint::{BigInt, BigUint};
 use num_traits::Zero;
 
 /// A cell's position, or a displacement, of any size.
+///
+/// ```
+/// use hashlife::Point;
+///
+/// let (from, to) = (Point::new(3, 4), Point::new(10, -1));
+/// let offset = &to - &from;
+/// assert_eq!(offset.to_string(), "(7, -5)");
+/// assert_eq!(&from + &offset, to);
+/// assert_eq!(-&offset, Point::new(-7, 5));
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Point {
     /// The column.
@@ -16,6 +29,36 @@ impl Point {
     /// The point (`x`, `y`).
     pub fn new(x: impl Into<BigInt>, y: impl Into<BigInt>) -> Self {
         Self { x: x.into(), y: y.into() }
+    }
+}
+
+impl Add for &Point {
+    type Output = Point;
+
+    fn add(self, other: Self) -> Point {
+        Point { x: &self.x + &other.x, y: &self.y + &other.y }
+    }
+}
+
+impl Sub for &Point {
+    type Output = Point;
+
+    fn sub(self, other: Self) -> Point {
+        Point { x: &self.x - &other.x, y: &self.y - &other.y }
+    }
+}
+
+impl Neg for &Point {
+    type Output = Point;
+
+    fn neg(self) -> Point {
+        Point { x: -&self.x, y: -&self.y }
+    }
+}
+
+impl fmt::Display for Point {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("({}, {})", self.x, self.y))
     }
 }
 

@@ -1,4 +1,49 @@
-//! A fast, exact engine for huge Game of Life patterns.
+//! A fast, exact engine for huge patterns in Conway's Game of Life and other two-state rules.
+//!
+//! ```
+//! use hashlife::{Control, Point, Rect, Universe, format};
+//!
+//! let universe = Universe::new()?;
+//! let breeder = format::find_bundled("breeder").unwrap().load(&universe)?;
+//! let later = breeder.advance(1_000_000_000, &Control::new())?;
+//! assert_eq!(later.population()?.to_string(), "1302084180212404");
+//!
+//! // A pattern is a value, so the first one is still there.
+//! assert_eq!(breeder.bounds(), Some(Rect::new(0, 0, 749, 338)));
+//! assert!(!later.get(&Point::new(-1, 0)));
+//! # Ok::<(), hashlife::Error>(())
+//! ```
+//!
+//! # Where to look
+//!
+//! | To | Use |
+//! |---|---|
+//! | Choose threads and a memory cap | [`Universe::with_options`], [`Options`] |
+//! | Make a pattern | [`format::open`], [`format::parse`], [`Universe::from_cells`], [`Universe::soup`] |
+//! | Run it | [`Pattern::advance`], or [`Pattern::run`] for stops on the way |
+//! | Read its cells | [`Pattern::population`], [`Pattern::bounds`], [`Pattern::get`], [`Pattern::cells`] |
+//! | Edit it | [`Pattern::shift`], [`Pattern::transform`], [`Pattern::crop`], [`Pattern::union`] |
+//! | Change its rule | [`Pattern::with_rule`], [`Rule`] |
+//! | Save or draw it | [`format::write`], [`render`] |
+//! | Learn its period, ash or growth | [`analysis`] |
+//! | Cancel or watch a long call | [`Control`] |
+//!
+//! The package's `examples/` folder has whole programs.
+//!
+//! # What holds throughout
+//!
+//! - Generations, populations and coordinates are exact at any size. They are the [`BigUint`] and
+//!   [`BigInt`] of `num-bigint` 0.4. x grows to the right and y downward.
+//! - The cells never depend on the [`Engine`], the [`Kernel`], the threads or the memory cap.
+//! - The library never prints or exits, and bad input is an [`Error`], not a panic. A call that
+//!   makes or counts cells can fail with [`Error::Memory`], and one that takes a [`Control`] with
+//!   [`Error::Cancelled`].
+//! - Patterns, universes and controls are cheap to clone, and may be shared between threads.
+//!
+//! # Features
+//!
+//! `cli`, on by default, builds the `hashlife` program and adds nothing to the library. Depend on
+//! the crate with `default-features = false` to leave out its dependencies.
 
 mod control;
 mod engine;
@@ -31,3 +76,9 @@ pub use rule::{Grid, Rule, Topology};
 pub use run::Run;
 pub use store::Reservation;
 pub use universe::{Stats, Universe};
+
+// These traits are part of the API, and a private field could take them away unnoticed.
+const _: () = {
+    const fn shared<T: Send + Sync>() {}
+    shared::<(Universe, Pattern, Control, Rule, Error)>();
+};

@@ -7,7 +7,7 @@ use num_bigint::BigUint;
 
 use crate::store::{Editor, Nodes};
 use crate::tree::{self, Op, Rooted, Tree};
-use crate::{Control, Point, Rect, Result, Rule, Run, Symmetry, Universe};
+use crate::{Control, Error, Point, Rect, Result, Rule, Run, Symmetry, Universe};
 
 /// Live cells on the plane, with a rule, a generation and a description.
 ///
@@ -22,6 +22,7 @@ use crate::{Control, Point, Rect, Result, Rule, Run, Symmetry, Universe};
 /// let glider = Universe::new()?.from_cells([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)])?;
 /// let later = glider.advance(4_000_000_000u64, &Control::new())?;
 /// assert!(later.same_cells(&glider.shift(&Point::new(1_000_000_000, 1_000_000_000))?));
+/// assert!(glider.advance(-1, &Control::new()).is_err());
 /// # Ok::<(), hashlife::Error>(())
 /// ```
 #[derive(Clone)]
@@ -191,8 +192,12 @@ impl Pattern {
         self.combine(other, Op::Xor)
     }
 
-    /// The pattern exactly `generations` later.
-    pub fn advance(&self, generations: impl Into<BigUint>, control: &Control) -> Result<Self> {
+    /// The pattern exactly `generations` later. The count may be of any integer type, and a
+    /// negative one is [`Error::Invalid`].
+    pub fn advance(&self, generations: impl TryInto<BigUint>, control: &Control) -> Result<Self> {
+        // With `Into`, a plain `1000` would not compile: it is an `i32`.
+        let backward = |_| Error::Invalid("a pattern cannot be run backward".into());
+        let generations = generations.try_into().map_err(backward)?;
         let mut run = self.run(generations);
         while !run.is_done() {
             run.step(control)?;

@@ -12,7 +12,7 @@ pub fn benches(c: &mut Criterion) {
     let screen = |corner, level| View::at(corner, 1920, 1080, Zoom::Out(level)).unwrap();
     let mut group = c.benchmark_group("drawing");
 
-    let breeder = format::parse(&universe, format::find_bundled("breeder").unwrap().text).unwrap();
+    let breeder = format::find_bundled("breeder").unwrap().load(&universe).unwrap();
     let breeder = breeder.advance(1_000_000_000u32, &control).unwrap();
     let bounds = breeder.bounds().unwrap();
     let whole = View::at(bounds.corner(), 1920, 1080, Zoom::fit(&bounds, 1920, 1080)).unwrap();

@@ -1,5 +1,7 @@
 //! The classic patterns of `patterns/`, compiled in.
 
+use crate::{Pattern, Result, Universe};
+
 /// A pattern that comes with the library.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -8,8 +10,15 @@ pub struct Bundled {
     pub name: &'static str,
     /// What it is, in one line.
     pub description: &'static str,
-    /// Its RLE, for [`parse`](super::parse).
+    /// Its RLE.
     pub text: &'static str,
+}
+
+impl Bundled {
+    /// The pattern, in `universe`.
+    pub fn load(&self, universe: &Universe) -> Result<Pattern> {
+        super::parse(universe, self.text)
+    }
 }
 
 /// The text of a file's first `#C` line, found when compiling.
