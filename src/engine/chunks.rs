@@ -26,13 +26,15 @@ pub(super) struct Chunked {
     /// any leap that was given up.
     exponent: Option<u64>,
     done: BigUint,
-    /// How long the last leap ran, finished or not.
+    /// The exponent of the last leap that arrived, and how long it took.
+    arrived: u64,
     last: Duration,
 }
 
 impl Chunked {
     pub fn hashlife(cells: Rooted) -> Self {
-        Self { cells, backward: None, exponent: None, done: BigUint::ZERO, last: Duration::ZERO }
+        let (done, last) = Default::default();
+        Self { cells, backward: None, exponent: None, done, arrived: 0, last }
     }
 
     pub fn streamlife(machine: &Machine, cells: Rooted) -> Self {
@@ -98,11 +100,11 @@ impl Stepper for Chunked {
             deadline,
             expected,
         });
-        self.last = started.elapsed();
 
         match (landing, self.exponent) {
             (Ok(Landing::Arrived(())), exponent) => {
                 self.done += &generations;
+                (self.arrived, self.last) = (size, started.elapsed());
                 if let Some(exponent) = exponent.filter(|&exponent| exponent <= size + 1) {
                     let work = machine.work() - before;
                     self.resize(exponent, pace, work.partial as f64 / work.computed.max(1) as f64);
@@ -118,7 +120,7 @@ impl Stepper for Chunked {
                 self.done.set_zero();
             }
             (Ok(Landing::Late { .. }), Some(_)) => {
-                self.exponent = Some(size.saturating_sub(2 + size / 16))
+                self.exponent = Some(self.arrived.midpoint(size).min(size - 1));
             }
             // The pattern may outgrow the cap part of the way, and a checkpoint should get that far.
             (Err(Error::Memory { .. }), _) if size > 0 => self.exponent = Some(size / 2),

@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::{Engine, hashlife};
 use crate::kernel::{Backend, Law};
 use crate::rule::Table;
-use crate::store::{Store, lock};
+use crate::store::{Counters, Store, lock};
 use crate::{Result, Rule};
 
 /// Claims have room to name this many threads.
@@ -46,7 +46,7 @@ impl Default for Tuning {
     fn default() -> Self {
         Self {
             solo_rounds: 400,
-            tasks_for_an_offer: 30,
+            tasks_for_an_offer: 16,
             tiles_for_a_thread: 64,
             first_review: Duration::from_millis(12),
             collect_every: None,
@@ -54,18 +54,24 @@ impl Default for Tuning {
     }
 }
 
-/// Results that have been computed, and the partial ones among them.
-#[derive(Clone, Copy)]
+/// Results that have been computed, and among them the partial ones and those of two layers that
+/// passed each other.
+#[derive(Clone, Copy, Default)]
 pub(super) struct Work {
     pub computed: u64,
     pub partial: u64,
+    pub passed: u64,
 }
 
 impl Sub for Work {
     type Output = Self;
 
     fn sub(self, earlier: Self) -> Self {
-        Self { computed: self.computed - earlier.computed, partial: self.partial - earlier.partial }
+        Self {
+            computed: self.computed - earlier.computed,
+            partial: self.partial - earlier.partial,
+            passed: self.passed - earlier.passed,
+        }
     }
 }
 
@@ -101,8 +107,9 @@ impl Machine {
     }
 
     pub(super) fn work(&self) -> Work {
-        let counters = &self.store.nodes().counters;
-        Work { computed: counters.computed.load(Relaxed), partial: counters.partial.load(Relaxed) }
+        let Counters { computed, partial, passed, .. } = &self.store.nodes().counters;
+        let [computed, partial, passed] = [computed, partial, passed].map(|n| n.load(Relaxed));
+        Work { computed, partial, passed }
     }
 
     /// Records, for the statistics, that an engine has run.

@@ -47,7 +47,12 @@ impl Job for AdvanceBlocks<'_> {
         for group in self.blocks.chunks(2 * V::WORDS) {
             if group.len() <= FEW {
                 for &block in group {
-                    self.centres.push(advance_alone::<V>(self.law, block, self.generations, self.odd));
+                    self.centres.push(advance_alone::<V>(
+                        self.law,
+                        block,
+                        self.generations,
+                        self.odd,
+                    ));
                 }
                 continue;
             }

@@ -1,6 +1,5 @@
 //! The block of cells at the bottom of every tree.
 
-use std::array;
 use std::ops::{BitOr, BitXor};
 
 /// 16x16 cells. Row `y` is `.0[y]`, and column `x` is bit `x`.
@@ -27,7 +26,7 @@ impl Leaf {
 
     #[inline(always)]
     pub(crate) fn is_empty(&self) -> bool {
-        *self == Self::EMPTY
+        self.0.iter().fold(0, |all, row| all | row) == 0
     }
 
     /// A bit for each column that holds a live cell.
@@ -41,16 +40,21 @@ impl Leaf {
     }
 
     /// The leaf whose corner is at (`x`, `y`) in a square of four.
+    #[inline(always)]
     pub(crate) fn window([nw, ne, sw, se]: [&Self; 4], x: usize, y: usize) -> Self {
-        let row = |west: u16, east: u16| ((u32::from(west) | u32::from(east) << 16) >> x) as u16;
+        let x = x as u32;
+        let row = |west: u16, east: u16| west.unbounded_shr(x) | east.unbounded_shl(16 - x);
         let mut rows = [0; 2 * Self::SIDE];
         for i in 0..Self::SIDE {
             rows[i] = row(nw.0[i], ne.0[i]);
             rows[Self::SIDE + i] = row(sw.0[i], se.0[i]);
         }
-        Self(array::from_fn(|i| rows[y + i]))
+        let mut window = Self::EMPTY;
+        window.0.copy_from_slice(&rows[y..y + Self::SIDE]);
+        window
     }
 
+    #[inline]
     pub(crate) fn centre(square: [&Self; 4]) -> Self {
         Self::window(square, Self::SIDE / 2, Self::SIDE / 2)
     }

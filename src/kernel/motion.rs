@@ -1,7 +1,5 @@
 //! Recognizing gliders and spaceships by how the cells of a block move under Life.
 
-use std::array;
-
 use super::{Backend, Block, Job, Law, Leaf, Vector};
 
 /// How far the ships of Life go in four generations. Direction `i + 4` is opposite to `i`, and
@@ -23,12 +21,12 @@ const LANE_BITS: u32 = 3;
 const SIDE: usize = 2 * Leaf::SIDE;
 
 /// What is known of a square whose cells all travel together.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Motion {
     /// A bit for each direction in which four generations merely shift the square, everywhere but
     /// in a border of four cells, where the outside has a say.
     directions: u8,
-    /// For each axis that has a direction, the lanes taken by the cells and their clearance.
+    /// For each axis, if it has a direction, the lanes taken by the cells and their clearance.
     lanes: [u32; 4],
 }
 
@@ -41,14 +39,27 @@ impl Motion {
         let later = backend.run(FourGenerations(&now));
         let mut motion = Self::MIXED;
         for (direction, (dx, dy)) in VELOCITIES.into_iter().enumerate() {
-            let moved = |y: usize| (now[(y as i32 - dy) as usize] << 2) >> (2 - dx);
             let interior = (1 << (SIDE - 4)) - (1 << 4);
-            if (4..SIDE - 4).all(|y| (later[y - 4] ^ moved(y)) & interior == 0) {
-                motion.directions |= 1 << direction;
-                motion.lanes[direction % 4] = lanes(&now, direction % 4);
+            let before = &now[(4 - dy) as usize..];
+            let mut changed = 0;
+            for y in 0..SIDE - 8 {
+                changed |= later[y] ^ (before[y] << 2) >> (2 - dx);
             }
+            motion.directions |= u8::from(changed & interior == 0) << direction;
+        }
+        if !motion.is_mixed() {
+            motion.lanes = lanes(&now);
         }
         motion
+    }
+
+    /// Without the lanes of axes that have no direction, so that equal motions are equal bits.
+    #[inline(always)]
+    fn trimmed(mut self) -> Self {
+        for axis in 0..4 {
+            self.lanes[axis] &= u32::from(self.axes() >> axis & 1).wrapping_neg();
+        }
+        self
     }
 
     pub(crate) fn is_mixed(self) -> bool {
@@ -75,16 +86,15 @@ impl Motion {
 
     /// The motion of this together with that of a square of `level`, which is `x` and `y` halves of
     /// its side further on.
-    pub(crate) fn including(self, part: Self, level: u32, x: usize, y: usize) -> Self {
+    #[inline(always)]
+    pub(crate) fn including(mut self, part: Self, level: u32, x: usize, y: usize) -> Self {
         let half = 1i32.checked_shl(level - 1 - LANE_BITS).unwrap_or(0) % 32;
-        let mut whole = Self { directions: self.directions & part.directions, lanes: [0; 4] };
+        self.directions &= part.directions;
         for (axis, (by_x, by_y)) in ACROSS.into_iter().enumerate() {
-            if whole.axes() >> axis & 1 == 1 {
-                let offset = half * (by_x * x as i32 + by_y * y as i32);
-                whole.lanes[axis] = self.lanes[axis] | part.lanes[axis].rotate_left(offset as u32);
-            }
+            let offset = half * (by_x * x as i32 + by_y * y as i32);
+            self.lanes[axis] |= part.lanes[axis].rotate_left(offset as u32);
         }
-        whole
+        self
     }
 
     /// Whether two layers of one square keep to separate lanes of one axis, and so never meet.
@@ -94,39 +104,52 @@ impl Motion {
     }
 
     /// Its bits as a leaf, which a store can keep. [`MIXED`](Self::MIXED) is the empty one.
+    #[inline]
     pub(crate) fn pack(self) -> Leaf {
-        Leaf(array::from_fn(|i| match i {
-            0..8 => (self.lanes[i / 2] >> (16 * (i % 2))) as u16,
-            8 => self.directions.into(),
-            _ => 0,
-        }))
+        let mut bits = Leaf::EMPTY;
+        for (i, lanes) in self.trimmed().lanes.into_iter().enumerate() {
+            (bits.0[2 * i], bits.0[2 * i + 1]) = (lanes as u16, (lanes >> 16) as u16);
+        }
+        bits.0[8] = self.directions.into();
+        bits
     }
 
+    #[inline(always)]
     pub(crate) fn unpack(Leaf(bits): Leaf) -> Self {
-        let lanes = array::from_fn(|i| u32::from(bits[2 * i]) | u32::from(bits[2 * i + 1]) << 16);
-        Self { directions: bits[8] as u8, lanes }
+        let lanes = |i: usize| u32::from(bits[2 * i]) | u32::from(bits[2 * i + 1]) << 16;
+        Self { directions: bits[8] as u8, lanes: [lanes(0), lanes(1), lanes(2), lanes(3)] }
     }
 }
 
+#[inline(always)]
 fn rows([nw, ne, sw, se]: Block) -> [u64; SIDE] {
-    array::from_fn(|y| {
-        let (west, east) = if y < Leaf::SIDE { (nw, ne) } else { (sw, se) };
-        u64::from(west.0[y % Leaf::SIDE]) | u64::from(east.0[y % Leaf::SIDE]) << Leaf::SIDE
-    })
+    let mut rows = [0; SIDE];
+    for y in 0..Leaf::SIDE {
+        rows[y] = u64::from(nw.0[y]) | u64::from(ne.0[y]) << Leaf::SIDE;
+        rows[Leaf::SIDE + y] = u64::from(sw.0[y]) | u64::from(se.0[y]) << Leaf::SIDE;
+    }
+    rows
 }
 
-fn lanes(rows: &[u64; SIDE], axis: usize) -> u32 {
-    let (by_x, by_y) = ACROSS[axis];
-    let mut lanes = 0u32;
-    for (y, mut row) in rows.iter().copied().enumerate() {
-        while row != 0 {
-            let across = by_x * row.trailing_zeros() as i32 + by_y * y as i32;
-            for lane in across >> LANE_BITS..=(across + CLEARANCE[axis] - 1) >> LANE_BITS {
-                lanes |= 1u32.rotate_left(lane as u32);
-            }
-            row &= row - 1;
+fn lanes(rows: &[u64; SIDE]) -> [u32; 4] {
+    // A bit for each line across each axis that holds a cell. The first axis begins at -SIDE.
+    let mut lines = [0u64; 4];
+    for (y, &row) in rows.iter().enumerate() {
+        lines[0] |= row << (SIDE - y);
+        lines[1] |= row;
+        lines[2] |= row << y;
+        lines[3] |= u64::from(row != 0) << y;
+    }
+    let mut lanes = [0; 4];
+    for axis in 0..4 {
+        // A lane is narrower than the clearance, so the ends and the middle touch all between.
+        let (lines, last) = (u128::from(lines[axis]), CLEARANCE[axis] - 1);
+        let taken = (lines | lines << (last / 2) | lines << last).to_le_bytes();
+        for (lane, lines) in taken[..10].iter().enumerate() {
+            lanes[axis] |= u32::from(*lines != 0) << lane;
         }
     }
+    lanes[0] = lanes[0].rotate_right(SIDE as u32 >> LANE_BITS);
     lanes
 }
 
@@ -159,27 +182,31 @@ impl Job for FourGenerations<'_> {
 /// The cells of `after`, the block's centre eight generations on, that seem to travel backward.
 /// It is a guess, which decides only how fast StreamLife runs.
 pub(crate) fn going_backward(before: Block, after: &Leaf) -> Leaf {
-    let travelling = |(dx, dy): (i32, i32)| -> [u16; Leaf::SIDE] {
-        let half = Leaf::SIDE as i32 / 2;
-        let moved = Leaf::window(before, (half - 2 * dx) as usize, (half - 2 * dy) as usize);
-        // A cell counts only if the shift also explains all within two cells of it.
-        let mut wrong = [0; Leaf::SIDE + 4];
-        for y in 0..Leaf::SIDE {
-            let row = moved.0[y] ^ after.0[y];
-            wrong[y + 2] = row | row << 1 | row << 2 | row >> 1 | row >> 2;
-        }
-        array::from_fn(|y| after.0[y] & !wrong[y..y + 5].iter().fold(0, |all, row| all | row))
-    };
     let any = |velocities: &[(i32, i32)]| {
         velocities
             .iter()
-            .map(|&velocity| travelling(velocity))
-            .fold([0; Leaf::SIDE], |all, cells| array::from_fn(|y| all[y] | cells[y]))
+            .fold(Leaf::EMPTY, |all, &velocity| all | travelling(before, after, velocity))
     };
-    let backward = Leaf(any(&VELOCITIES[4..]));
-    if backward.is_empty() {
-        return backward;
+    let mut backward = any(&VELOCITIES[4..]);
+    if !backward.is_empty() {
+        let otherwise = any(&VELOCITIES[..4]) | travelling(before, after, (0, 0));
+        backward = (backward | otherwise) ^ otherwise;
     }
-    let (forward, still) = (any(&VELOCITIES[..4]), travelling((0, 0)));
-    Leaf(array::from_fn(|y| backward.0[y] & !forward[y] & !still[y]))
+    backward
+}
+
+/// The cells of `after` that a velocity explains, together with all within two cells of them.
+#[inline(always)]
+fn travelling(before: Block, after: &Leaf, (dx, dy): (i32, i32)) -> Leaf {
+    let half = Leaf::SIDE as i32 / 2;
+    let moved = Leaf::window(before, (half - 2 * dx) as usize, (half - 2 * dy) as usize);
+    let (mut wrong, mut explained) = ([0; Leaf::SIDE + 4], *after);
+    for y in 0..Leaf::SIDE {
+        let row = moved.0[y] ^ after.0[y];
+        wrong[y + 2] = row | row << 1 | row << 2 | row >> 1 | row >> 2;
+    }
+    for y in 0..Leaf::SIDE {
+        explained.0[y] &= !(wrong[y] | wrong[y + 1] | wrong[y + 2] | wrong[y + 3] | wrong[y + 4]);
+    }
+    explained
 }

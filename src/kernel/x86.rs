@@ -165,13 +165,17 @@ impl Vector for Avx2 {
     #[inline(always)]
     fn lanes_up(self) -> Self {
         // SAFETY: the instructions are present.
-        Self(unsafe { _mm256_permutevar8x32_epi32(self.0, _mm256_setr_epi32(7, 0, 1, 2, 3, 4, 5, 6)) })
+        Self(unsafe {
+            _mm256_permutevar8x32_epi32(self.0, _mm256_setr_epi32(7, 0, 1, 2, 3, 4, 5, 6))
+        })
     }
 
     #[inline(always)]
     fn lanes_down(self) -> Self {
         // SAFETY: the instructions are present.
-        Self(unsafe { _mm256_permutevar8x32_epi32(self.0, _mm256_setr_epi32(1, 2, 3, 4, 5, 6, 7, 0)) })
+        Self(unsafe {
+            _mm256_permutevar8x32_epi32(self.0, _mm256_setr_epi32(1, 2, 3, 4, 5, 6, 7, 0))
+        })
     }
 
     #[inline(always)]

@@ -131,6 +131,15 @@ impl From<Question> for Key {
     }
 }
 
+impl Question {
+    /// Its key, or the empty one if both its subjects are empty.
+    #[inline(always)]
+    pub(crate) fn unless_empty(self) -> Key {
+        let Key { top, bottom } = self.into();
+        Key { top, bottom: bottom & u64::from(top != 0).wrapping_neg() }
+    }
+}
+
 impl PartialEq for Key {
     #[inline(always)]
     fn eq(&self, other: &Self) -> bool {

@@ -8,6 +8,7 @@ use std::io;
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
+use super::in_shares;
 use super::pages::{Pages, View};
 
 const WAYS: usize = 8;
@@ -126,16 +127,19 @@ impl Index {
     }
 
     /// Empties it, and sizes it for slots below `slots`.
-    pub fn reset(&mut self, slots: usize) {
+    pub fn reset(&mut self, slots: usize, threads: usize) {
         let buckets = Self::buckets_for(slots);
         assert!(0 < buckets && buckets <= self.pages.capacity());
-        // SAFETY: `&mut self` excludes every reader, and the range was in use, so it is mapped.
-        unsafe {
-            self.pages.all().at(0).write_bytes(0, self.buckets);
-            if buckets < self.buckets {
-                self.pages.release_after(buckets);
-            }
+        if buckets < self.buckets {
+            // SAFETY: `&mut self` excludes every reader.
+            unsafe { self.pages.release_after(buckets) };
         }
+        // Fresh pages are written too, so that each is met by one thread and not by all at once.
+        in_shares(buckets, threads, |share| {
+            let first = self.pages.all().at(share.start);
+            // SAFETY: the shares are apart and within the capacity, and there is no reader.
+            unsafe { first.write_bytes(0, share.len()) }
+        });
         self.buckets = buckets;
         self.slot_mask = ((slots as u64).next_power_of_two() - 1) as u32;
     }

@@ -18,7 +18,9 @@ mod pages;
 mod roots;
 mod table;
 
+use std::ops::Range;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread;
 
 pub(crate) use batch::{Adder, Batch};
 pub use budget::Reservation;
@@ -26,7 +28,7 @@ pub(crate) use editor::Editor;
 pub(crate) use id::{Claim, Entry, Id, Key, Quad, Question};
 pub(crate) use interner::{Interner, Room};
 pub(crate) use memo::{Memo, NodeMap};
-pub(crate) use nodes::{Nodes, Records};
+pub(crate) use nodes::{Counters, Nodes, Records};
 pub(crate) use roots::Root;
 
 use crate::Result;
@@ -73,4 +75,17 @@ impl Store {
 /// Locks a mutex whose data a panic elsewhere cannot have left half changed.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Divides `0..count` among `threads` threads, of which this is one.
+fn in_shares(count: usize, threads: usize, work: impl Fn(Range<usize>) + Sync) {
+    let work = &|i: usize| work(count * i / threads..count * (i + 1) / threads);
+    thread::scope(|scope| {
+        for i in 1..threads {
+            if thread::Builder::new().spawn_scoped(scope, move || work(i)).is_err() {
+                work(i);
+            }
+        }
+        work(0);
+    });
 }

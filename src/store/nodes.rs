@@ -157,6 +157,8 @@ pub(crate) struct Counters {
     pub computed: AtomicU64,
     pub partial: AtomicU64,
     pub hits: AtomicU64,
+    /// Results that were computed as two separate layers.
+    pub passed: AtomicU64,
     pub records: AtomicU64,
     pub collections: AtomicU64,
     pub results_dropped: AtomicU64,

@@ -1,10 +1,11 @@
 //! One arena's bookkeeping: which slots are in use, and the index that finds them.
 
+use std::io;
 use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
-use std::{io, thread};
 
+use super::in_shares;
 use super::index::{Index, Probe};
 use super::nodes::{Arena, Record};
 
@@ -140,21 +141,11 @@ impl<R: Record> Table<R> {
     }
 
     pub fn rebuild_index(&mut self, arena: &Arena<R>, indexed: usize, threads: usize) {
-        self.index.reset(indexed);
-        self.indexed = indexed;
         let words = self.extent() / 64;
-        let threads = threads.min(words / 2048).max(1);
-        let share = |i: usize| words * i / threads..words * (i + 1) / threads;
-        let table = &*self;
-        thread::scope(|scope| {
-            for i in 1..threads {
-                let enter = move || table.enter_all(arena, share(i), true);
-                if thread::Builder::new().spawn_scoped(scope, enter).is_err() {
-                    enter();
-                }
-            }
-            table.enter_all(arena, share(0), threads > 1);
-        });
+        let threads = threads.min(words / 512).max(1);
+        self.index.reset(indexed, threads);
+        self.indexed = indexed;
+        in_shares(words, threads, |share| self.enter_all(arena, share, threads > 1));
     }
 
     fn enter_all(&self, arena: &Arena<R>, words: Range<usize>, shared: bool) {

@@ -24,6 +24,8 @@ const CHAOTIC_WORK: f64 = 0.6;
 const CONVERSION: Duration = Duration::from_micros(4);
 /// The share of new nodes that must be passing streams for StreamLife to be tried.
 const PASSING_SHARE: f64 = 0.45;
+/// The share of its results in which layers pass each other, below which StreamLife is no use.
+const FEW_PASSING: f64 = 0.003;
 /// How much longer than its time so far HashLife must still need, for StreamLife to be tried. That
 /// has to learn the pattern anew, and takes several times as long over it.
 const WORTH_RELEARNING: f64 = 12.0;
@@ -41,6 +43,7 @@ struct Stretch {
     time: Duration,
     generations: f64,
     computed: u64,
+    passed: u64,
 }
 
 impl Stretch {
@@ -121,12 +124,19 @@ impl Auto {
                 let affordable = self.stint.div_duration_f64(CONVERSION);
                 (Way::Tiles, self.stint, (worthwhile.min(affordable) / self.reluctance) as usize)
             }
-            // Chaos dies down and streams run out, and only HashLife can then go exponentially fast.
-            Way::Tiles | Way::StreamLife => {
-                let rare = if self.way == Way::Tiles { 1.0 } else { 16.0 };
+            // A trial would merge the layers, which takes long to undo. So it goes by the work alone.
+            Way::StreamLife => {
+                if (stretch.passed as f64) < FEW_PASSING * stretch.computed as f64 {
+                    self.reluctance *= 2.0;
+                    self.change(step.machine, Way::HashLife, 0)?;
+                }
+                return Ok(());
+            }
+            // Chaos dies down, and only HashLife can then go exponentially fast.
+            Way::Tiles => {
                 let due = self.stint.as_secs_f64() >= self.total.as_secs_f64() / 2.0;
-                let trial = (still_needs / 64.0 / rare).min(self.stint.as_secs_f64() / 6.0);
-                if !due || trial < step.machine.tuning.first_review.as_secs_f64() * rare {
+                let trial = (still_needs / 64.0).min(self.stint.as_secs_f64() / 6.0);
+                if !due || trial < step.machine.tuning.first_review.as_secs_f64() {
                     return Ok(());
                 }
                 (Way::HashLife, Duration::from_secs_f64(trial), 0)
@@ -203,7 +213,9 @@ impl Stepper for Auto {
         };
         self.spend(started.elapsed());
         self.stretch.generations += generations.to_f64().unwrap_or(f64::MAX);
-        self.stretch.computed += (machine.work() - before).computed;
+        let work = machine.work() - before;
+        self.stretch.computed += work.computed;
+        self.stretch.passed += work.passed;
         Ok(generations)
     }
 

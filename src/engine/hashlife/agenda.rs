@@ -52,6 +52,8 @@ pub(super) struct Agenda {
 pub(super) struct Tally {
     pub computed: u64,
     pub partial: u64,
+    /// Pairs whose layers passed each other.
+    pub passed: u64,
     pub asked: u64,
     pub rounds: u64,
     pub highest_level: u32,
@@ -61,10 +63,14 @@ pub(super) struct Tally {
 
 impl Tally {
     #[inline(always)]
-    pub fn note_finished(&mut self, records: Records, task: &Task) {
+    pub fn note_finished(&mut self, records: Records, task: &Task, result: Id) {
         if task.level > self.highest_level
+            && !result.is_empty()
             && matches!(task.next, Next::Join | Next::JoinPairs)
-            && matches!(records.key(task.job).into(), Job::Full(_) | Job::Pair { partial: false, .. })
+            && matches!(
+                records.key(task.job).into(),
+                Job::Full(_) | Job::Pair { partial: false, .. }
+            )
         {
             self.highest_level = task.level;
         }
@@ -109,7 +115,8 @@ impl Agenda {
 
     #[inline(always)]
     pub fn has_work(&self) -> bool {
-        let begun = self.opened.len() + self.rare.len() + self.blocks[0].len() + self.blocks[1].len();
+        let begun =
+            self.opened.len() + self.rare.len() + self.blocks[0].len() + self.blocks[1].len();
         self.requests.len() + self.tasks.ready.len() + begun + self.adding.len() > 0
     }
 

@@ -1,15 +1,15 @@
 //! The threads of one leap, and the pauses in which the store grows or collects.
 
 use std::sync::Mutex;
-use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 use std::{mem, thread};
 
+use super::agenda::{Agenda, ROUND, with_result};
 use super::sharing::{Market, Offer};
 use super::span::{Job, Span};
 use super::streams::STREAM_ROUND;
-use super::agenda::{Agenda, ROUND, with_result};
 use super::worker::Worker;
 use super::{Landing, Leap};
 use crate::engine::wait::Patience;
@@ -120,8 +120,15 @@ impl<'a> Crew<'a> {
         let serve = |((interner, agenda), number): ((Interner, &mut Agenda), u32)| {
             let _guard = HaltOnExit(&self.halted);
             let span = self.span;
-            let mut worker =
-                Worker { agenda: mem::take(agenda), nodes, span, crew: self, interner, number, offered_from: u32::MAX };
+            let mut worker = Worker {
+                agenda: mem::take(agenda),
+                nodes,
+                span,
+                crew: self,
+                interner,
+                number,
+                offered_from: u32::MAX,
+            };
             let halt = self.serve(&mut worker);
             worker.flush_lookups();
             self.account(&mut worker);
@@ -179,7 +186,7 @@ impl<'a> Crew<'a> {
                 if self.halted.load(Relaxed) {
                     return None;
                 }
-            } else if may_recruit && worker.tally.rounds > tuning.solo_rounds {
+            } else if may_recruit && self.is_worth_threads(worker) {
                 return Some(Halt::Recruit);
             }
             if tuning.collect_every.is_some_and(|rounds| worker.tally.rounds % rounds == 0) {
@@ -191,6 +198,12 @@ impl<'a> Crew<'a> {
                 return Some(halt);
             }
         }
+    }
+
+    /// Both this leap and the universe's work so far must outweigh the start of threads.
+    fn is_worth_threads(&self, worker: &Worker) -> bool {
+        let rounds = self.leap.machine.tuning.solo_rounds;
+        worker.tally.rounds > rounds && self.leap.machine.work().computed >= 64 * rounds
     }
 
     /// Waits until the worker has something to do, or fails with what `serve` should return.
@@ -223,12 +236,17 @@ impl<'a> Crew<'a> {
         let (computed, asked) = (mem::take(&mut tally.computed), mem::take(&mut tally.asked));
         counters.computed.fetch_add(computed, Relaxed);
         counters.hits.fetch_add(asked.saturating_sub(computed), Relaxed);
+        counters.passed.fetch_add(mem::take(&mut tally.passed), Relaxed);
         counters.partial.fetch_add(mem::take(&mut tally.partial), Relaxed);
     }
 
     fn glance(&self, worker: &mut Worker) -> Option<Halt> {
         self.account(worker);
         worker.weigh_levels();
+        if worker.interner.is_shared() {
+            // Otherwise every thread would meet each fresh page at once, and clear it too.
+            worker.interner.warm_up();
+        }
         let (leap, now) = (self.leap, Instant::now());
         if worker.tally.rounds % (16 * GLANCE) == 0 {
             // It nears 1 without arriving, since nothing tells how much of a recursion is left.

@@ -1,6 +1,6 @@
 //! What a task can ask for.
 
-use super::lookups::{Lookups, PairFor, RareLookups};
+use super::lookups::{Layer, Lookups, PairFor, RareLookups};
 use super::queue::{Queue, Top};
 use super::tasks::{Next, Request, Slot, TaskId, TasksInUse};
 use super::worker::Worker;
@@ -122,12 +122,11 @@ impl Asking<'_, '_> {
     /// Something of the pair whose layers have these keys.
     #[inline(always)]
     pub fn of_pair(&mut self, part: usize, [first, second]: [Key; 2], wanted: PairFor) {
-        let needed =
-            !(first.is_empty() & second.is_empty()) | matches!(wanted, PairFor::Conclusion);
-        let purpose = self.purpose(part, needed);
+        let (has_first, has_second) = (!first.is_empty(), !second.is_empty());
+        let slot = self.purpose(part, has_first | has_second).into();
         let mut pairs = self.desk.rare.used().pairs.adder();
-        pairs.add_if(needed, first, purpose);
-        pairs.add_if(needed, second, wanted as u32);
+        pairs.add_if(has_first, first, Layer { slot, wanted, layer: 0, last: !has_second }.into());
+        pairs.add_if(has_second, second, Layer { slot, wanted, layer: 1, last: true }.into());
     }
 
     #[inline(always)]

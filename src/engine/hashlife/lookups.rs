@@ -3,6 +3,7 @@
 //! A key that is added in one round is looked up in the next. So its memory is fetched while the
 //! worker is busy with the keys of the round before.
 
+use std::hint::select_unpredictable;
 use std::mem;
 
 use super::agenda::{Agenda, PARTS, RESUMED};
@@ -35,7 +36,7 @@ pub(super) struct RareLookups {
     pub leaves: Batch<Leaf>,
     /// Its partial result goes to a slot.
     pub partial_jobs: Batch<Key>,
-    /// Each two are the layers of a pair. The second one's purpose is a [`PairFor`].
+    /// It is a [`Layer`] of a pair.
     pub pairs: Batch<Key>,
 }
 
@@ -46,6 +47,36 @@ pub(super) enum PairFor {
     Result,
     PartialResult,
     Conclusion,
+}
+
+/// The purpose of a lookup for one layer of a pair. Empty layers are not looked up.
+pub(super) struct Layer {
+    pub slot: Slot,
+    pub wanted: PairFor,
+    pub layer: usize,
+    /// Whether the pair is complete with it.
+    pub last: bool,
+}
+
+impl From<Layer> for u32 {
+    #[inline(always)]
+    fn from(Layer { slot, wanted, layer, last }: Layer) -> Self {
+        u32::from(slot) << 4 | (wanted as u32) << 2 | (layer as u32) << 1 | u32::from(last)
+    }
+}
+
+impl From<u32> for Layer {
+    #[inline(always)]
+    fn from(bits: u32) -> Self {
+        use PairFor::*;
+        let wanted = [Itself, Result, PartialResult, Conclusion][bits as usize >> 2 & 3];
+        Self {
+            slot: (bits >> 4).into(),
+            wanted,
+            layer: bits as usize >> 1 & 1,
+            last: bits & 1 == 1,
+        }
+    }
 }
 
 impl RareLookups {
@@ -139,7 +170,7 @@ impl Worker<'_> {
                     $batch,
                     #[inline(always)]
                     |task, result| {
-                        tally.note_finished(records, &tasks[task]);
+                        tally.note_finished(records, &tasks[task], result);
                         records.set_result(tasks[task].job, Entry::known(result));
                         tasks.close(task, result);
                     },
@@ -176,21 +207,19 @@ impl Worker<'_> {
         finder.settle(partial_jobs, |slot, node| {
             jobs.add(span.partial(node, level_below(slot)).into(), slot);
         });
-        let mut first: Option<(u32, Id)> = None;
-        finder.settle(pairs, |purpose, layer| {
-            let Some((slot, first_layer)) = first.take() else {
-                first = Some((purpose, layer));
-                return;
-            };
-            let pair = [first_layer, layer];
-            if purpose == PairFor::Result as u32 {
-                jobs.add(Span::pair(pair), slot);
-            } else if purpose == PairFor::Conclusion as u32 {
-                conclusions.add(Span::pair(pair), Slot::from(slot).task());
-            } else if purpose == PairFor::PartialResult as u32 {
-                jobs.add(span.partial_pair(pair, level_below(slot)), slot);
-            } else {
-                rare.used().records.add(Span::pair(pair), slot);
+        let mut first = Id::EMPTY;
+        finder.settle(pairs, |purpose, id| {
+            let Layer { slot, wanted, layer, last } = purpose.into();
+            let pair = select_unpredictable(layer == 0, [id, Id::EMPTY], [first, id]);
+            first = select_unpredictable(last, Id::EMPTY, id);
+            match wanted {
+                PairFor::Result => jobs.add_if(last, Span::pair(pair), slot.into()),
+                PairFor::Conclusion => conclusions.add_if(last, Span::pair(pair), slot.task()),
+                PairFor::Itself => rare.used().records.add_if(last, Span::pair(pair), slot.into()),
+                PairFor::PartialResult => {
+                    let question = span.partial_pair(pair, level_below(slot.into()));
+                    jobs.add_if(last, question, slot.into());
+                }
             }
         });
     }

@@ -34,9 +34,9 @@ use crate::kernel::Law;
 use crate::store::{Editor, Id, lock};
 use crate::tree::{self, Tree};
 use crate::{Control, Result, Rule};
+use agenda::Agenda;
 use crew::Crew;
 use span::{Span, SpanNames};
-use agenda::Agenda;
 
 /// What outlives one leap. Only the holder of the editor uses it.
 #[derive(Default)]
@@ -117,8 +117,8 @@ impl Leap<'_> {
         let pair = [a.raised(editor, level)?.root, b.raised(editor, level)?.root];
         let job = |editor: &mut Editor, span: &Span| editor.intern(span.partial_pair(pair, level));
         (Self { odd: false, ..self }).solve(editor, level, job)?.and_then(|pair| {
-            let [a, b] =
-                streams::layers(editor.nodes().records(), pair).map(|root| Tree { root, level: level - 1 });
+            let [a, b] = streams::layers(editor.nodes().records(), pair)
+                .map(|root| Tree { root, level: level - 1 });
             Ok([a.lowered(editor)?, b.lowered(editor)?])
         })
     }

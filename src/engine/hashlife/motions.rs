@@ -67,7 +67,8 @@ impl Worker<'_> {
             }
         }
         self.find_room()?;
-        let (nine, mut between, mut count) = (nine_squares(nodes.records(), node), [Id::EMPTY; 5], 0);
+        let (nine, mut between, mut count) =
+            (nine_squares(nodes.records(), node), [Id::EMPTY; 5], 0);
         let keys = BETWEEN.iter().map(|&square| nine[square]);
         self.interner.nodes.all(keys, &mut self.agenda.scratch, |node| {
             nodes.prefetch_note(node);

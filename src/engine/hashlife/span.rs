@@ -111,5 +111,5 @@ impl Span {
 
 #[inline(always)]
 fn pair_key(subjects: [Id; 2], detail: u64) -> Key {
-    if subjects == [Id::EMPTY; 2] { Key::default() } else { Question { subjects, detail }.into() }
+    Question { subjects, detail }.unless_empty()
 }

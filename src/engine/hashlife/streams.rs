@@ -76,6 +76,7 @@ impl Worker<'_> {
         let (records, level) = (self.nodes.records(), self.tasks[task].level);
         let [a, b] = layers(records, self.tasks[task].job);
         if let Some(pair) = self.apart([a, b], level) {
+            self.tally.passed += u64::from(!a.is_empty() && !b.is_empty());
             return self.step_layers(task, pair, partial, Next::PairLayers);
         }
         if level == Tree::LOWEST {
@@ -118,6 +119,9 @@ impl Worker<'_> {
     #[inline(never)]
     pub(super) fn join_pairs(&mut self, task: TaskId) {
         let four = by_layer(self.nodes.records(), self.tasks[task].four());
+        if four[0].is_empty() && four[1].is_empty() {
+            return self.desk().conclude(task, Key::default());
+        }
         self.ask_pairs(task, iter::once(four), PairFor::Conclusion, Next::JoinPairs);
     }
 
