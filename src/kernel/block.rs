@@ -30,12 +30,12 @@ impl Backend {
     }
 }
 
-struct AdvanceBlocks<'a> {
-    law: &'a Law,
-    blocks: &'a [Block<'a>],
-    generations: usize,
-    odd: bool,
-    centres: &'a mut Vec<Leaf>,
+pub(super) struct AdvanceBlocks<'a> {
+    pub law: &'a Law,
+    pub blocks: &'a [Block<'a>],
+    pub generations: usize,
+    pub odd: bool,
+    pub centres: &'a mut Vec<Leaf>,
 }
 
 impl Job for AdvanceBlocks<'_> {

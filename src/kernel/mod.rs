@@ -13,6 +13,8 @@ mod leaf;
 mod life;
 mod motion;
 mod portable;
+#[cfg(test)]
+mod tests;
 mod tile;
 mod vector;
 #[cfg(target_arch = "x86_64")]

@@ -17,6 +17,8 @@ mod nodes;
 mod pages;
 mod roots;
 mod table;
+#[cfg(test)]
+mod tests;
 
 use std::ops::Range;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};

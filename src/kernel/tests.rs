@@ -1,0 +1,107 @@
+//! Every back end against cells stepped one by one. The widest runs as a portable model too.
+
+use std::array;
+
+use super::backend::run_wide;
+use super::block::AdvanceBlocks;
+use super::*;
+use crate::Rule;
+use crate::tree::scramble;
+
+const RULES: [&str; 4] = ["B3/S23", "B36/S125", "B03/S23", "B2-a/S12"];
+
+/// Runs a job on one of the processor's back ends, or on the model of the widest.
+fn run<J: Job>(kernel: Option<Kernel>, job: J) -> J::Output {
+    match kernel {
+        Some(_) => Backend::choose(kernel).unwrap().run(job),
+        None => run_wide(job),
+    }
+}
+
+fn kernels() -> impl Iterator<Item = Option<Kernel>> {
+    Kernel::available().into_iter().map(Some).chain([None])
+}
+
+/// A square of cells some generations on. It loses its border with each.
+fn naively(
+    rule: &Rule,
+    mut cells: Vec<Vec<bool>>,
+    generations: usize,
+    odd: bool,
+) -> Vec<Vec<bool>> {
+    for done in 0..generations {
+        let (table, side) = (rule.table(odd ^ (done % 2 == 1)), cells.len() - 2);
+        let block = |x: usize, y: usize| {
+            (0..9).fold(0, |all, i| all << 1 | u16::from(cells[y + i / 3][x + i % 3]))
+        };
+        cells = (0..side).map(|y| (0..side).map(|x| table.next(block(x, y))).collect()).collect();
+    }
+    cells
+}
+
+fn square(side: usize, cell: impl Fn(usize, usize) -> bool) -> Vec<Vec<bool>> {
+    (0..side).map(|y| (0..side).map(|x| cell(x, y)).collect()).collect()
+}
+
+fn random_leaf(seed: usize) -> Leaf {
+    Leaf(array::from_fn(|y| scramble((16 * seed + y) as u64) as u16))
+}
+
+#[test]
+fn blocks_are_stepped_alike_alone_and_side_by_side() {
+    let leaves: Vec<_> = (0..24).map(random_leaf).collect();
+    let blocks: Vec<Block> = leaves.windows(4).map(|four| array::from_fn(|i| &four[i])).collect();
+    for (rule, generations) in RULES.into_iter().flat_map(|rule| [1, 4, 7, 8].map(|n| (rule, n))) {
+        let (rule, odd) = (rule.parse::<Rule>().unwrap(), generations == 7);
+        let centre = |block: &Block| {
+            let cell =
+                |x: usize, y: usize| block[y / 16 * 2 + x / 16].0[y % 16] >> (x % 16) & 1 == 1;
+            let first = 8 - generations;
+            let cone = square(16 + 2 * generations, |x, y| cell(first + x, first + y));
+            let later = naively(&rule, cone, generations, odd);
+            Leaf(array::from_fn(|y| (0..16).map(|x| u16::from(later[y][x]) << x).sum()))
+        };
+        let (expected, law): (Vec<_>, _) = (blocks.iter().map(centre).collect(), &Law::new(&rule));
+        for (kernel, count) in kernels().flat_map(|kernel| [1, 2, 7, 21].map(|n| (kernel, n))) {
+            let (blocks, mut centres) = (&blocks[..count], Vec::new());
+            run(kernel, AdvanceBlocks { law, blocks, generations, odd, centres: &mut centres });
+            assert_eq!(centres, expected[..count], "{rule} on {kernel:?}, {count} blocks");
+        }
+    }
+}
+
+#[test]
+fn tiles_are_stepped_with_their_neighbours() {
+    let mut tiles = [Tile::EMPTY; 18];
+    for (i, tile) in tiles.iter_mut().enumerate() {
+        (0..9).for_each(|j| tile.add_leaf(j % 3, j / 3, &random_leaf(9 * i + j)));
+    }
+    let neighbourhoods: [[u32; 9]; 10] = array::from_fn(|i| array::from_fn(|j| (i + j) as u32));
+    let cell = |tile: &Tile, x: usize, y: usize| tile.0[y] >> (x + Tile::HALO) & 1 == 1;
+    for (rule, generations) in RULES.into_iter().zip([8, 3, 7, 8]) {
+        let (rule, odd) = (rule.parse::<Rule>().unwrap(), generations == 7);
+        let expected = neighbourhoods.map(|around| {
+            let (side, first) = (Tile::SIDE, Tile::SIDE - generations);
+            let cone = square(side + 2 * generations, |x, y| {
+                let (x, y) = (first + x, first + y);
+                cell(&tiles[around[y / side * 3 + x / side] as usize], x % side, y % side)
+            });
+            naively(&rule, cone, generations, odd)
+        });
+        for kernel in kernels() {
+            let (mut successors, mut reaches) = ([Tile::EMPTY; 10], [0; 10]);
+            let request = AdvanceTiles {
+                law: &Law::new(&rule),
+                generations,
+                odd,
+                tiles: &tiles,
+                neighbourhoods: &neighbourhoods,
+                successors: &mut successors,
+                reaches: &mut reaches,
+            };
+            run(kernel, request);
+            let found = successors.map(|tile| square(Tile::SIDE, |x, y| cell(&tile, x, y)));
+            assert!(found == expected, "{rule} on {kernel:?}");
+        }
+    }
+}
