@@ -22,6 +22,11 @@ use crate::{Error, Result};
 const CHAOTIC_WORK: f64 = 0.6;
 /// The time that it takes to turn one occupied square into tiles and back, with a margin.
 const CONVERSION: Duration = Duration::from_micros(4);
+/// What tiles take for one occupied square and generation, and the share of their whole time that
+/// HashLife may spend on learning, up to a limit.
+const SQUARE_GENERATION: Duration = Duration::from_nanos(40);
+const LEARNING_SHARE: f64 = 0.1;
+const LONGEST_LEARNING: Duration = Duration::from_secs(1);
 /// The share of new nodes that must be passing streams for StreamLife to be tried.
 const PASSING_SHARE: f64 = 0.45;
 /// The share of its results in which layers pass each other, below which StreamLife is no use.
@@ -121,8 +126,8 @@ impl Auto {
             }
             Way::HashLife => {
                 let worthwhile = stretch.computed as f64 / stretch.generations / CHAOTIC_WORK;
-                let affordable = self.stint.div_duration_f64(CONVERSION);
-                (Way::Tiles, self.stint, (worthwhile.min(affordable) / self.reluctance) as usize)
+                let most_squares = worthwhile.min(self.squares_affordable(step)) / self.reluctance;
+                (Way::Tiles, self.stint, most_squares as usize)
             }
             // A trial would merge the layers, which takes long to undo. So it goes by the work alone.
             Way::StreamLife => {
@@ -147,6 +152,17 @@ impl Auto {
             self.rival = Some(rival);
         }
         Ok(())
+    }
+
+    /// The most squares for which it is time to try tiles. Any machine looks chaotic while HashLife
+    /// is learning it, so that first gets a share of the time that tiles would need.
+    fn squares_affordable(&self, step: &Step) -> f64 {
+        let convertible = self.stint.div_duration_f64(CONVERSION);
+        if self.stint > LONGEST_LEARNING {
+            return convertible;
+        }
+        let remaining = step.remaining.to_f64().unwrap_or(f64::INFINITY);
+        convertible.min(self.stint.div_duration_f64(SQUARE_GENERATION) / LEARNING_SHARE / remaining)
     }
 
     fn sees_streams(&self, step: &Step, stretch: Stretch, still_needs: f64) -> bool {
