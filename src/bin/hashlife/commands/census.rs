@@ -21,7 +21,6 @@ Examples:
   hashlife census acorn -o ash.rle --no-ships  save what stays behind
   hashlife census --each soups.rle --json      thousands of soups, on every core";
 
-/// Run a pattern until it settles, and count the objects that are left
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {

@@ -9,7 +9,6 @@ use crate::console;
 use crate::context::Context;
 use crate::exit::Status;
 
-/// Print a completion script for a shell
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   hashlife completions bash > ~/.local/share/bash-completion/completions/hashlife

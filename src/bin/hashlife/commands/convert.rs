@@ -12,7 +12,6 @@ use crate::save::{self, SaveArgs};
 use crate::view::ViewArgs;
 use crate::{console, flags, text};
 
-/// Save a pattern in another format: cropped, then transformed, then shifted
 #[derive(clap::Args)]
 #[command(mut_arg("output", |output| output.required(true)))]
 #[command(after_help = "Examples:

@@ -16,7 +16,6 @@ use crate::{console, flags, report, source, text};
 /// A report for people lists the cells of a side that has no more than this many.
 const MOST_LISTED: u32 = 6;
 
-/// Compare the cells of two patterns. Exits with 3 if they differ; -o saves the cells that do
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   hashlife diff glider xq4_153 --any-orientation

@@ -23,7 +23,6 @@ Examples:
   hashlife explore acorn --play
   hashlife explore breeder --gens 1e9";
 
-/// Play, fly over and edit a pattern, full screen
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 #[command(mut_arg("style", |arg| arg.help("Characters to draw with [default: blocks]")))]

@@ -19,7 +19,6 @@ Examples:
   hashlife identify loop.mc --max-period 1e7  look further than by default
   hashlife identify demonoid.mc --period 2^22 --checkpoint demonoid.state.mc";
 
-/// Tell whether a pattern is a still life, an oscillator or a spaceship, or becomes one
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {

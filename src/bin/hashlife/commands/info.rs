@@ -8,7 +8,6 @@ use crate::context::Context;
 use crate::exit::Status;
 use crate::{report, text};
 
-/// Describe patterns: name, author, comments, format, rule, generation, population and bounds
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   hashlife info breeder

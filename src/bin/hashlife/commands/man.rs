@@ -13,7 +13,6 @@ use crate::context::Context;
 use crate::exit::{Status, usage};
 use crate::output::Output;
 
-/// Print a manual page, or save them all
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   hashlife man run | man -l -

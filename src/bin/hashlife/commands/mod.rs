@@ -1,4 +1,4 @@
-//! One module a command. Each has its `Args`, which carry its help, and a `run`.
+//! One module a command. Each has its `Args`, with their help and examples, and a `run`.
 
 pub mod animate;
 pub mod census;
@@ -18,21 +18,40 @@ pub mod soup;
 use crate::context::Context;
 use crate::exit::Status;
 
+// Building the flags of every command would take a tenth of a short run.
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
+    /// Advance a pattern by any number of generations
     Run(run::Args),
+    /// Draw a pattern, in the terminal or as an image
     Render(render::Args),
+    /// Play a pattern in the terminal, or save it as a GIF or as frames
     Animate(animate::Args),
+    /// Play, fly over and edit a pattern, full screen
     Explore(explore::Args),
+    /// Describe patterns: name, author, comments, format, rule, generation, population and bounds
     Info(info::Args),
+    /// Save a pattern in another format: cropped, then transformed, then shifted
     Convert(convert::Args),
+    /// Compare the cells of two patterns. Exits with 3 if they differ; -o saves the cells that do
     Diff(diff::Args),
+    /// Tell whether a pattern is a still life, an oscillator or a spaceship, or becomes one
     Identify(identify::Args),
+    /// Run a pattern until it settles, and count the objects that are left
     Census(census::Args),
+    /// Chart population and bounding box against generation, and fit the growth
     Plot(plot::Args),
+    /// Make a rectangle of random cells
+    ///
+    /// A size, a density and a seed give the same cells on every machine and in every release. The
+    /// top-left cell is (0, 0), but on a bounded grid the soup is centred.
     Soup(soup::Args),
+    /// List the bundled patterns, whose names work wherever a PATTERN does
     Patterns(patterns::Args),
+    /// Print a completion script for a shell
     Completions(completions::Args),
+    /// Print a manual page, or save them all
     Man(man::Args),
 }
 

@@ -8,7 +8,6 @@ use crate::context::Context;
 use crate::exit::Status;
 use crate::{console, report, text};
 
-/// List the bundled patterns, whose names work wherever a PATTERN does
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   hashlife patterns

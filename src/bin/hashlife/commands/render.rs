@@ -11,7 +11,6 @@ use crate::output::Output;
 use crate::progress::Bar;
 use crate::view::{Medium, PICTURE_KINDS, ViewArgs};
 
-/// Draw a pattern, in the terminal or as an image
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   hashlife render gosper-gun --gens 100

@@ -13,10 +13,6 @@ use crate::progress::Bar;
 use crate::view::{self, Medium, PICTURE_KINDS, ViewArgs};
 use crate::{console, flags};
 
-/// Make a rectangle of random cells
-///
-/// A size, a density and a seed give the same cells on every machine and in every release. The
-/// top-left cell is (0, 0), but on a bounded grid the soup is centred.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   hashlife soup 16x16 --seed 7 | hashlife census -

@@ -20,7 +20,6 @@ use crate::exit::{Status, usage};
 use crate::flags;
 use crate::view::{Canvas, Medium, ViewArgs};
 
-/// Play a pattern in the terminal, or save it as a GIF or as frames
 #[derive(clap::Args)]
 #[command(
     group = clap::ArgGroup::new("length").required(true).args(["frames", "seamless"]),

@@ -28,7 +28,6 @@ Examples:
   hashlife plot breeder --gens 1e100 --log -o breeder.svg
   hashlife plot acorn --gens 100 --samples 101 -o -      every generation, as CSV";
 
-/// Chart population and bounding box against generation, and fit the growth
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, mut_group("target", |group| group.required(true)))]
 pub struct Args {

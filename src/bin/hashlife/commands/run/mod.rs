@@ -21,7 +21,6 @@ use crate::save::{self, SaveArgs};
 use crate::view::{Medium, ViewArgs};
 use crate::{console, report, text};
 
-/// Advance a pattern by any number of generations
 #[derive(clap::Args)]
 #[command(mut_group("target", |group| group.required(true)))]
 #[command(after_help = "Examples:
