@@ -8,6 +8,9 @@ use super::{View, far, near};
 use crate::kernel::Leaf;
 use crate::{Control, Pattern, Reservation, Result, Universe};
 
+/// A terminal's worth of dots is drawn even while a run on another thread holds the whole cap.
+const ALWAYS_DRAWN: usize = 1 << 18;
+
 /// Draws `view` of `pattern`, shaded by density.
 pub fn draw(pattern: &Pattern, view: &View) -> Result<Raster> {
     Rasterizer::default().draw(pattern, view, &Control::new())
@@ -40,7 +43,8 @@ impl Rasterizer {
             self.memo = reusable;
             near::draw(pattern, view, &curve, &mut raster.dots);
         } else {
-            let memo = self.memo.insert(reusable.map_or_else(|| Memo::new(pattern), Ok)?);
+            let memo =
+                self.memo.insert(reusable.map_or_else(|| Memo::new(pattern, self.shade), Ok)?);
             memo.aim(view.corner());
             far::draw(pattern, view, memo, &curve, &mut raster.dots, control)?;
         }
@@ -66,7 +70,10 @@ pub struct Raster {
 impl Raster {
     fn blank(universe: &Universe, view: &View) -> Result<Self> {
         let size = view.columns() * view.rows();
-        let _reservation = universe.reserve(size as u64)?;
+        let _reservation = match universe.reserve(size as u64) {
+            Err(_) if size <= ALWAYS_DRAWN => universe.reserve(0)?,
+            reservation => reservation?,
+        };
         Ok(Self {
             view: view.clone(),
             dots: vec![0; size],

@@ -8,7 +8,7 @@ pub enum Shade {
     /// never on the rest of the picture, so animations do not flicker.
     #[default]
     Density,
-    /// Fully lit.
+    /// Fully lit. This is the quicker, since it need not count the cells.
     Any,
 }
 

@@ -9,6 +9,7 @@ use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::One;
 
+use super::Shade;
 use crate::kernel::Leaf;
 use crate::store::Id;
 use crate::{Pattern, Point, Reservation, Result, tree};
@@ -28,6 +29,9 @@ const MAX_FORGOTTEN_LEVEL: u32 = 9;
 pub(super) struct Memo {
     /// Keeps the ids in `known` from being collected and used again.
     pattern: Pattern,
+    /// Whether any weight above zero will do for a part that holds a cell. Only the nodes that a
+    /// cut runs through are then opened.
+    is_rough: bool,
     /// The view's corner, measured from the tree's centre, for x and y.
     cut: [Bits; 2],
     /// The largest level that was measured. Higher bits of the cut do not matter yet.
@@ -39,9 +43,10 @@ pub(super) struct Memo {
 }
 
 impl Memo {
-    pub fn new(pattern: &Pattern) -> Result<Self> {
+    pub fn new(pattern: &Pattern, shade: Shade) -> Result<Self> {
         Ok(Self {
             pattern: pattern.clone(),
+            is_rough: shade == Shade::Any,
             cut: Default::default(),
             highest: 0,
             lowest: Leaf::LEVEL + 1,
@@ -72,7 +77,11 @@ impl Memo {
         tree::deep(level, || work(self))
     }
 
+    /// The weights of a node that is not empty.
     pub fn weigh(&mut self, id: Id, level: u32) -> Result<Weights> {
+        if self.is_rough && self.cut.iter().all(|cut| cut.low_zeros >= level.into()) {
+            return Ok([0.0, 0.0, 0.0, 1.0]);
+        }
         if level == Leaf::LEVEL {
             let [x, y] = &self.cut;
             return Ok(weigh_leaf(&self.pattern.nodes().leaf(id), x.in_leaf, y.in_leaf));
@@ -86,12 +95,17 @@ impl Memo {
         let side = |child, cut, part| if child == cut { part } else { child };
         let mut sums = [0.0; 4];
         for (index, child) in self.pattern.nodes().children(id).into_iter().enumerate() {
-            if child != Id::EMPTY {
-                for (part, weight) in self.weigh(child, level - 1)?.into_iter().enumerate() {
-                    let column = side(index % 2, cut_column, part % 2);
-                    let row = side(index / 2, cut_row, part / 2);
-                    sums[2 * row + column] += weight;
-                }
+            if child == Id::EMPTY {
+                continue;
+            }
+            if self.is_rough && index % 2 != cut_column && index / 2 != cut_row {
+                sums[index] += 1.0;
+                continue;
+            }
+            for (part, weight) in self.weigh(child, level - 1)?.into_iter().enumerate() {
+                let column = side(index % 2, cut_column, part % 2);
+                let row = side(index / 2, cut_row, part / 2);
+                sums[2 * row + column] += weight;
             }
         }
         let weights = sums.map(|sum| scale(sum, 0.25));
@@ -139,6 +153,7 @@ pub(super) fn from_centre(point: &Point) -> [BigInt; 2] {
 struct Bits {
     value: BigInt,
     low: BigUint,
+    low_zeros: u64,
     in_leaf: u32,
 }
 
@@ -146,7 +161,7 @@ impl Bits {
     fn new(value: BigInt, count: u32) -> Self {
         let (_, low) = value.mod_floor(&(BigInt::one() << count)).into_parts();
         let in_leaf = low.iter_u32_digits().next().unwrap_or(0) % (1 << Leaf::LEVEL);
-        Self { value, low, in_leaf }
+        Self { value, low_zeros: low.trailing_zeros().unwrap_or(u64::MAX), low, in_leaf }
     }
 
     fn get(&self, bit: u32) -> bool {

@@ -61,6 +61,14 @@ fn assert_faithful(raster: &Raster, pattern: &Pattern, view: &View) {
     assert!(shade_of.values().is_sorted(), "{shade_of:?} in {view:?}");
 }
 
+#[track_caller]
+fn assert_both_shades_faithful(pattern: &Pattern, view: &View) {
+    for shade in [Shade::Density, Shade::Any] {
+        let raster = Rasterizer::new(shade).draw(pattern, view, &Control::new()).unwrap();
+        assert_faithful(&raster, pattern, view);
+    }
+}
+
 fn zooms() -> impl Strategy<Value = Zoom> {
     prop_oneof![
         (1..10u32).prop_map(Zoom::In),
@@ -93,7 +101,7 @@ proptest! {
         let at = Point::new(power(distance) * x, power(distance) * y + 7);
         let pattern = soup(side, density, seed).shift(&at).unwrap();
         let view = view_of(&at, place, size, zoom);
-        assert_faithful(&render::draw(&pattern, &view).unwrap(), &pattern, &view);
+        assert_both_shades_faithful(&pattern, &view);
     }
 
     #[test]
@@ -106,21 +114,28 @@ proptest! {
         let cells = cells.into_iter().map(|(x, y)| (x >> (59 - level), y >> (59 - level)));
         let pattern = universe().from_cells(cells).unwrap();
         let view = view_of(&Point::default(), place, size, Zoom::Out(level));
-        assert_faithful(&render::draw(&pattern, &view).unwrap(), &pattern, &view);
+        assert_both_shades_faithful(&pattern, &view);
+        // Pixels that line up with the tree's nodes, along one axis or both.
+        let Point { x, y } = view.viewport().corner();
+        let (left, top) = (&x >> level << level, (&y >> level << level) + 1u32);
+        for corner in [Point::new(left.clone(), y), Point::new(x, top.clone()), Point::new(left, top)] {
+            assert_both_shades_faithful(&pattern, &view.moved_to(corner));
+        }
     }
 
     #[test]
     fn a_rasterizer_that_is_kept_draws_what_a_new_one_does(
         moves in prop::collection::vec((0..2usize, -3..3i32, -3..3i32, 0..9u32, 3..9u32), 2..8),
+        shade in prop_oneof![Just(Shade::Density), Just(Shade::Any)],
     ) {
         let first = soup(120, 0.2, 1);
         let patterns = [first.shift(&Point::new(-64, -32)).unwrap(), first];
-        let mut kept = Rasterizer::default();
+        let mut kept = Rasterizer::new(shade);
         for (which, x, y, alignment, level) in moves {
             let corner = Point::new((x << alignment) - 3, (y << alignment) - 3);
             let view = View::at(corner, 12, 12, Zoom::Out(level)).unwrap();
             let raster = kept.draw(&patterns[which], &view, &Control::new()).unwrap();
-            let fresh = render::draw(&patterns[which], &view).unwrap();
+            let fresh = Rasterizer::new(shade).draw(&patterns[which], &view, &Control::new()).unwrap();
             prop_assert_eq!(shades(&raster, &view), shades(&fresh, &view));
         }
     }
@@ -341,6 +356,17 @@ fn pictures_keep_to_the_limits_and_the_memory_cap() {
     assert!(matches!(render::draw(&pattern, &large), Err(Error::Memory { .. })));
     drop(first);
     assert_eq!(render::draw(&pattern, &large).unwrap().get(1, 0), 255);
+}
+
+#[test]
+fn a_window_of_lit_dots_needs_no_room_in_the_cap() {
+    let pattern = soup(600, 0.3, 5);
+    let sizes = (0..50).rev().map(|bits| 1 << bits);
+    let _all: Vec<_> = sizes.filter_map(|bytes| pattern.universe().reserve(bytes).ok()).collect();
+    let view = View::at(Point::new(-4096, -4095), 200, 100, Zoom::Out(12)).unwrap();
+    assert!(pattern.universe().reserve(200 * 100).is_err());
+    let raster = Rasterizer::new(Shade::Any).draw(&pattern, &view, &Control::new()).unwrap();
+    assert_faithful(&raster, &pattern, &view);
 }
 
 #[test]
