@@ -3,6 +3,7 @@
 use num_bigint::BigUint;
 use num_traits::{One, ToPrimitive, Zero};
 
+use super::walk::Walk;
 use crate::{Control, Error, Pattern, Rect, Result};
 
 /// The most samples in one call.
@@ -84,24 +85,20 @@ pub fn growth(
     generations: &[BigUint],
     control: &Control,
 ) -> Result<Vec<Sample>> {
-    let earlier = std::iter::once(pattern.generation()).chain(generations);
-    if let Some((before, next)) = earlier.zip(generations).find(|(before, next)| next < before) {
+    let legs = std::iter::once(pattern.generation()).chain(generations).zip(generations);
+    if let Some((before, next)) = legs.clone().find(|(before, next)| next < before) {
         return Err(Error::Invalid(format!("cannot go back from generation {before} to {next}")));
     }
-    let mut run = pattern.run(0u32);
-    let measure = |generation: &BigUint| {
-        run.extend(generation - run.generation());
-        while !run.is_done() {
-            run.step(control)?;
-        }
-        let now = run.pattern()?;
+    let mut walk = Walk::new(pattern, control);
+    let measure = |(before, generation): (&BigUint, &BigUint)| {
+        let now = walk.on(generation - before)?;
         Ok(Sample {
             generation: generation.clone(),
             population: now.population()?,
             bounds: now.bounds(),
         })
     };
-    generations.iter().map(measure).collect()
+    legs.map(measure).collect()
 }
 
 /// The k for which the population grows as generation^k: about 1 for a gun and 2 for a breeder.
@@ -126,9 +123,8 @@ pub fn growth_exponent(samples: &[Sample]) -> Option<f64> {
     Some(covariance / points.iter().map(|(x, _)| (x - mean).powi(2)).sum::<f64>())
 }
 
-/// The logarithm of a number of any size, for charting counts that `f64` cannot hold. That of 0 is
-/// -∞.
-pub fn log10(number: &BigUint) -> f64 {
+/// The logarithm of a number of any size. That of 0 is -∞.
+fn log10(number: &BigUint) -> f64 {
     let dropped = number.bits().saturating_sub(u64::BITS.into());
     (number >> dropped).to_f64().unwrap_or_default().log10()
         + dropped as f64 * std::f64::consts::LOG10_2

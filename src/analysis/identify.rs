@@ -8,6 +8,7 @@ use ahash::AHashMap;
 use num_bigint::BigUint;
 
 use super::cycle::{Cycle, displacement, is_free_move};
+use super::walk::Walk;
 use crate::{Control, Pattern, Point, Result};
 
 /// The first round looks this far. Each later one doubles the whole search.
@@ -20,9 +21,17 @@ const MAX_STRIDE: u64 = 1 << 16;
 const DEFAULT_MAX_PERIOD: u64 = 1 << 20;
 
 /// How far [`identify`] looks.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct IdentifyOptions {
-    max_period: Option<u64>,
+    limit: u64,
+    /// Whether the search goes to the limit even for a pattern that is large or keeps growing.
+    is_thorough: bool,
+}
+
+impl Default for IdentifyOptions {
+    fn default() -> Self {
+        Self::while_promising(DEFAULT_MAX_PERIOD)
+    }
 }
 
 impl IdentifyOptions {
@@ -32,8 +41,12 @@ impl IdentifyOptions {
     /// keeps growing.
     #[must_use]
     pub fn max_period(mut self, generations: u64) -> Self {
-        self.max_period = Some(generations);
+        (self.limit, self.is_thorough) = (generations, true);
         self
+    }
+
+    pub(super) fn while_promising(limit: u64) -> Self {
+        Self { limit, is_thorough: false }
     }
 }
 
@@ -71,7 +84,7 @@ pub fn identify(
     options: &IdentifyOptions,
     control: &Control,
 ) -> Result<Identity> {
-    let limit = options.max_period.unwrap_or(DEFAULT_MAX_PERIOD);
+    let limit = options.limit;
     let (mut base, mut elapsed) = (pattern.clone(), 0);
     loop {
         // A round from `elapsed` that finds nothing rules out every cycle of up to `span` that
@@ -89,9 +102,8 @@ pub fn identify(
             }
             Search::Ended(stop) => stop,
         };
-        let by_default = options.max_period.is_none();
         if elapsed >= limit
-            || (by_default && elapsed > 0 && !is_promising(pattern, &stop, elapsed)?)
+            || (!options.is_thorough && elapsed > 0 && !is_promising(pattern, &stop, elapsed)?)
         {
             return Ok(Identity::Unknown { searched: span });
         }
@@ -124,18 +136,19 @@ fn search(base: &Pattern, span: u64, control: &Control) -> Result<Search> {
     let stride = (1 << span.max(4).isqrt().ilog2()).min(MAX_STRIDE);
     let mut notes: AHashMap<Outline, Vec<(u64, Place)>> = AHashMap::new();
     let (mut now, mut time) = (base.clone(), 0);
+    let mut walk = Walk::new(base, control);
 
     while time < stride && time + beat <= span {
         let (outline, place) = note(&now)?;
         notes.entry(outline).or_default().push((time, place));
-        now = now.advance(beat, control)?;
+        now = walk.on(beat)?;
         time += beat;
         if let Some(shift) = displacement(base, &now)? {
             return Ok(Search::Found(time, shift));
         }
     }
     while time + beat <= span {
-        let next = now.advance(stride, control)?;
+        let next = walk.on(stride)?;
         let (outline, place) = note(&next)?;
         // The latest note gives the shortest period.
         for (noted, earlier) in notes.get(&outline).into_iter().flatten().rev() {

@@ -29,9 +29,10 @@ mod identify;
 mod names;
 mod orbit;
 mod period;
+mod walk;
 
 pub use census::{Ash, CensusOptions, Fate, Object, Tally, census};
 pub use cycle::{Cycle, Kind};
-pub use growth::{Sample, Spacing, growth, growth_exponent, log10};
+pub use growth::{Sample, Spacing, growth, growth_exponent};
 pub use identify::{IdentifyOptions, Identity, identify};
 pub use period::{Verdict, verify_period, verify_return};

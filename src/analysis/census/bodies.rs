@@ -13,7 +13,7 @@ use crate::analysis::Cycle;
 use crate::analysis::apgcode::Encoder;
 use crate::analysis::cells::{Area, Cell};
 use crate::analysis::orbit::{Budget, Orbit, Physics};
-use crate::{Pattern, Point, Reservation, Result, Rule};
+use crate::{Pattern, Point, Reservation, Result, Rule, Universe};
 
 /// What all the bodies of one shape share.
 struct Shape {
@@ -91,6 +91,7 @@ impl Body {
 
 /// The periodic shapes met so far, so that each is worked out once.
 pub(super) struct Catalogue {
+    universe: Universe,
     rule: Rule,
     physics: Physics,
     shapes: AHashMap<Vec<Cell>, Rc<Shape>>,
@@ -103,6 +104,7 @@ impl Catalogue {
         let (rule, reservation) = (pattern.rule().clone(), pattern.universe().reserve(0)?);
         Ok(Self {
             physics: Physics::of(&rule),
+            universe: pattern.universe().clone(),
             rule,
             shapes: AHashMap::new(),
             bytes: 0,
@@ -133,7 +135,11 @@ impl Catalogue {
         };
         // Splitting takes as much again as the phases do.
         self.bytes += (before - budget.0) * 2 * size_of::<Cell>() as u64;
-        self.reservation.resize(self.bytes)?;
+        if self.reservation.resize(self.bytes).is_err() {
+            // The run may have filled the cap with garbage, which only a new reservation clears.
+            self.reservation.resize(0)?;
+            self.reservation = self.universe.reserve(self.bytes)?;
+        }
 
         let orbit = Orbit::trace(key.clone(), &self.physics, period);
         let envelope = orbit.envelope();

@@ -1,64 +1,56 @@
-//! The census on a bounded grid, where a pattern has settled when it repeats as a whole.
+//! The census on a finite grid, where a pattern has settled when it repeats as a whole.
 //!
 //! Clusters are unfolded across the joined edges and tried on the open plane. Those that are not
 //! periodic there, because they lean on an edge or go all the way round, make one object without a
 //! code.
 
-use std::sync::Arc;
-
 use ahash::AHashSet;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
+use super::ash::{Ash, Object};
 use super::bodies::{Body, Catalogue};
 use super::encounters::TOUCH;
-use super::{Ash, BYTES_PER_CELL, Fate, Object, listable};
+use super::{survey, whole};
 use crate::analysis::cells::{self, Cell};
 use crate::analysis::orbit::Budget;
-use crate::analysis::{Cycle, IdentifyOptions, Identity, Verdict, identify, verify_period};
+use crate::analysis::walk::Walk;
+use crate::analysis::{Cycle, IdentifyOptions, Verdict, verify_period};
 use crate::{Control, Grid, Pattern, Point, Result};
 
 /// An ash of a longer period is not split, since every generation of the period is checked.
 const MAX_PERIOD: u64 = 1 << 16;
 
 /// Periods of up to this are looked for, however soon the pattern must settle.
-const MIN_SEARCH: u64 = 1 << 10;
+pub(super) const MIN_SEARCH: u64 = 1 << 10;
 
 pub(super) fn census(
     pattern: &Pattern,
     grid: &Grid,
     limit: u64,
     control: &Control,
-) -> Result<Fate> {
-    let options = IdentifyOptions::default().max_period(limit.max(MIN_SEARCH));
-    let (ash, cycle) = match identify(pattern, &options, control)? {
-        Identity::Periodic(cycle) => (pattern.clone(), cycle),
-        Identity::Becomes { at, cycle } if at <= pattern.generation() + limit => {
-            (pattern.advance(at - pattern.generation(), control)?, cycle)
-        }
-        _ => {
-            return Ok(Fate::Unsettled {
-                pattern: pattern.advance(limit, control)?,
-                outgrown: false,
-            });
-        }
+) -> Result<Option<Ash>> {
+    let search = IdentifyOptions::default().max_period(limit.max(MIN_SEARCH));
+    let Some((ash, cycle)) = whole::first_repeat(pattern, &search, limit, control)? else {
+        return Ok(None);
     };
-    let _lists = pattern.universe().reserve(listable(&ash)? * BYTES_PER_CELL)?;
-    let parts = match cycle.period.to_u64().filter(|&period| period <= MAX_PERIOD) {
-        Some(period) => separate(&ash, grid, period, control)?,
-        None => None,
-    };
-    let objects = parts.map_or_else(|| whole(&ash, cycle).map(|object| vec![object]), Ok)?;
-    Ok(Fate::Settled(Ash::new(ash, objects)))
+    let objects = objects(&ash, cycle, grid, control)?;
+    Ok(Some(Ash::new(ash, objects)))
 }
 
-fn whole(pattern: &Pattern, cycle: Cycle) -> Result<Object> {
-    let origin = Point::default();
-    Ok(Object {
-        cycle: Arc::new(cycle),
-        cells: cells::list(pattern, &origin)?,
-        origin: Arc::new(origin),
-    })
+/// The objects of `ash`, which repeats as a whole.
+pub(super) fn objects(
+    ash: &Pattern,
+    cycle: Cycle,
+    grid: &Grid,
+    control: &Control,
+) -> Result<Vec<Object>> {
+    let _lists = survey::reserve_lists(ash)?;
+    let parts = match cycle.period.to_u64().filter(|&period| period <= MAX_PERIOD) {
+        Some(period) => separate(ash, grid, period, control)?,
+        None => None,
+    };
+    parts.map_or_else(|| Ok(vec![whole::object(ash, cycle, Point::default())?]), Ok)
 }
 
 /// The objects of `ash`, if they can be shown to run independently through its whole `period`.
@@ -84,6 +76,7 @@ fn separate(
     };
     let rest = ash.difference(&fixed_at(start)?)?;
     let (mut all_now, mut rest_now) = (ash.clone(), rest.clone());
+    let [mut all_walk, mut rest_walk] = [ash, &rest].map(|start| Walk::new(start, control));
     let mut rest_is_ships = true;
     for time in start..start + i128::from(period) {
         let count = |bodies: &[Body]| {
@@ -95,7 +88,8 @@ fn separate(
             return Ok(None);
         }
         rest_is_ships &= rest_now.population()? == count(&ships);
-        (all_now, rest_now) = (all_now.advance(1u32, control)?, rest_now.advance(1u32, control)?);
+        all_now = all_walk.on(1u32)?;
+        rest_now = if named.is_empty() { all_now.clone() } else { rest_walk.on(1u32)? };
     }
     let Verdict::Holds { cycle, .. } = verify_period(&rest, period, control)? else {
         return Ok(None);
@@ -109,7 +103,7 @@ fn separate(
         object.cells = object.cells.iter().filter_map(|&cell| source(grid, cell)).collect();
     }
     if !rest_is_ships {
-        objects.push(whole(&rest, cycle)?);
+        objects.push(whole::object(&rest, cycle, origin)?);
     }
     Ok(Some(objects))
 }

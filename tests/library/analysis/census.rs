@@ -1,5 +1,5 @@
 use hashlife::analysis::{Ash, CensusOptions, Fate, Kind, census};
-use hashlife::{BigInt, BigUint, Control, Pattern, Point};
+use hashlife::{BigInt, BigUint, Control, Options, Pattern, Point, Universe};
 
 use super::{BLOCK, GLIDER, bundled, parse, scene, soup, under};
 use crate::common::{Cells, advance, cells};
@@ -151,7 +151,8 @@ fn guns_puffers_and_explosions_do_not_settle() {
 fn a_soups_objects_add_up_to_it_and_predict_it() {
     let open = ["B3/S23", "B36/S125", "B368/S245", "B3/S2-i34q", "B2/S34H", "B01245/S0125"];
     let bounded = ["B3/S23:T24,20", "B3/S23:P20,20", "B3/S23:K20*,18", "B3/S23:S18"];
-    for rule in open.into_iter().chain(bounded) {
+    let tubes = ["B3/S23:T0,16", "B3/S23:T15,0", "B3/S23:P0,16", "B01245/S0125:T0,16"];
+    for rule in open.into_iter().chain(bounded).chain(tubes) {
         let mut objects_seen = 0;
         for seed in 0..8 {
             let start = soup(rule, 14, seed).with_generation(seed);
@@ -198,6 +199,77 @@ fn objects_are_found_across_the_edges_of_a_torus() {
     assert_eq!(listed(&ash(&under("B3/S23:T24,24", &lap))), "1 block, 1 glider");
     let ring = scene(&[("8o2$8o2$8o2$8o!", -4, -4)]);
     assert_eq!(listed(&ash(&under("B3/S23:T8,8", &ring))), "1 p1");
+}
+
+#[test]
+fn ships_escape_along_a_tube_but_not_if_something_is_in_their_way() {
+    let leaving = scene(&[(GLIDER, 5, 0), (BLOCK, 0, 0), ("bo2bo$o$o3bo$4o!", -20, 0)]);
+    let left = ash(&under("B3/S23:T0,20", &leaving));
+    assert_eq!(settles_at(&left), 0);
+    assert_eq!(listed(&left), "1 block, 1 glider, 1 lightweight spaceship");
+
+    // The glider winds round the tube 250 times before it meets the block.
+    let crash = |laps: i64| scene(&[(GLIDER, -20 * laps, 0), (BLOCK, 6, 6)]);
+    let [near, far] = [0, 250].map(|laps| ash(&under("B3/S23:T0,20", &crash(laps))));
+    assert_eq!((settles_at(&far), listed(&far)), (settles_at(&near) + 20_000, listed(&near)));
+}
+
+#[test]
+fn a_tube_too_wide_to_matter_dates_a_soup_as_the_plane_does() {
+    let mut with_ships = 0;
+    for seed in 0..8 {
+        let open = ash(&soup("B3/S23", 10, seed));
+        let ships = open.objects().iter().filter(|it| it.cycle().kind == Kind::Spaceship).count();
+        // Two ships might meet on the far side.
+        if ships < 2 {
+            let tube = ash(&soup(["B3/S23:T0,200", "B3/S23:T200,0"][seed as usize % 2], 10, seed));
+            assert_eq!((settles_at(&tube), listed(&tube)), (settles_at(&open), listed(&open)));
+            with_ships += ships;
+        }
+    }
+    assert!(with_ships > 0);
+}
+
+#[test]
+fn a_pattern_has_not_settled_before_the_last_spark_between_its_objects() {
+    // The ship and the oscillator pass unharmed, but at one generation their sparks meet.
+    for (rule, x, y, spark) in [
+        ("B3/S23", -16, -9, 35),
+        ("B3/S23", -21, -8, 50),
+        ("B3/S23", -28, 7, 65),
+        ("B3/S23:T0,40", -21, -8, 50),
+    ] {
+        let parts = [("o2bo$4bo$o3bo$b4o!", x, y), ("2bo4bo$2ob4ob2o$2bo4bo!", 0, 0)];
+        let both = under(rule, &scene(&parts));
+        let parts = parts.map(|part| under(rule, &scene(&[part])));
+        let differs = |&time: &u64| sum(&parts, time) != listing(cells(&advance(&both, time)));
+        assert_eq!((0..100).filter(differs).collect::<Vec<_>>(), [spark]);
+        assert_eq!(settles_at(&ash(&both)), spark + 1, "{rule} {x} {y}");
+    }
+}
+
+/// 2^`doublings` copies of `pattern`, 256 cells apart.
+fn copies(pattern: Pattern, doublings: u32) -> Pattern {
+    (0..doublings).fold(pattern, |all, doubling| {
+        all.union(&all.shift(&Point::new(256 << doubling, 0)).unwrap()).unwrap()
+    })
+}
+
+#[test]
+fn an_ash_that_is_beyond_a_survey_is_recognized_as_a_whole() {
+    let fleet = copies(bundled("cordership"), 9);
+    let Fate::Settled(ash) = fate(&fleet, 0) else { panic!() };
+    assert_eq!(listed(&ash), "1 p96");
+    assert_eq!(sum(&alone(&ash), 0), listing(cells(&fleet)));
+}
+
+#[test]
+fn a_pattern_that_is_too_large_to_list_is_counted_once_it_has_thinned() {
+    // A diehard that is gone at the first survey, and a glider that takes a block with it later.
+    let unit = scene(&[("6bo$2o$bo3b3o!", 60, 0), (GLIDER, -80, -80), (BLOCK, 6, 6)]);
+    let small = Universe::with_options(Options::default().memory(8 << 20)).unwrap();
+    let many = copies(small.empty().union(&unit).unwrap(), 14);
+    assert_eq!(settles_at(&ash(&many)), 4 * 80 + 14);
 }
 
 #[test]

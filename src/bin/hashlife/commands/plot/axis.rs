@@ -1,7 +1,6 @@
 //! Axes for numbers of any size: where a value falls, and which values get a label.
 
 use hashlife::BigUint;
-use hashlife::analysis::log10;
 use num_integer::Integer;
 use num_traits::{One, ToPrimitive, Zero};
 
@@ -54,7 +53,7 @@ impl Axis {
     pub fn place(&self, value: &BigUint) -> f64 {
         let value = value.clamp(&self.low, &self.high);
         if self.logarithmic {
-            return (log10(value) - log10(&self.low)) / (log10(&self.high) - log10(&self.low));
+            return (log2(value) - log2(&self.low)) / (log2(&self.high) - log2(&self.low));
         }
         let parts = ((value - &self.low) << 32u32) / (&self.high - &self.low);
         parts.to_f64().unwrap_or_default() / 2f64.powi(32)
@@ -83,6 +82,12 @@ impl Axis {
             .map(|value| Tick { at: self.place(value), label: label(&(value - &offset)) })
             .collect()
     }
+}
+
+/// The logarithm of a number that `f64` may not hold.
+fn log2(number: &BigUint) -> f64 {
+    let dropped = number.bits().saturating_sub(64);
+    (number >> dropped).to_f64().unwrap_or_default().log2() + dropped as f64
 }
 
 fn digits(number: &BigUint) -> u32 {
