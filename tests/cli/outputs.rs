@@ -108,3 +108,32 @@ mod unix {
         }
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn every_command_writes_its_other_outputs_when_one_disk_is_full() {
+    for (command, file) in [
+        ("run glider --gens 1", "a.rle"),
+        ("convert glider", "a.mc"),
+        ("render glider", "a.png"),
+        ("soup 8x8", "a.rle"),
+        ("plot glider --gens 8", "a.svg"),
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.run(&format!("{command} -o /dev/full -o {file}")).expect(1).says("/dev/full");
+        assert_eq!(sandbox.list(""), [file], "{command}");
+    }
+    for command in ["info glider", "render glider", "patterns", "census glider --json"] {
+        let full = Sandbox::new().shell(&format!("hashlife {command} >/dev/full"));
+        full.expect(1).says("cannot write to stdout");
+    }
+}
+
+#[test]
+fn a_picture_that_does_not_fit_in_memory_is_not_blamed_on_the_pattern() {
+    for command in ["render glider -o a.png", "animate glider --frames 2 -o a.gif"] {
+        let line = format!("{command} --viewport 0,0,5000,4000 --zoom 1 --memory 16M");
+        let outcome = Sandbox::new().run(&line).expect(1);
+        outcome.says("a picture of 5000 x 4000 pixels does not fit").says("--memory");
+    }
+}

@@ -58,3 +58,11 @@ fn one_sample_is_drawn_and_a_backward_range_is_refused() {
     sandbox.run("plot glider --gens 10 --samples 1").expect(2);
     sandbox.run("plot glider").expect(2);
 }
+
+#[test]
+fn samples_count_against_the_memory_cap() {
+    let sandbox = Sandbox::new();
+    let many = sandbox.run("plot glider --gens 1e6 --samples 1e6 --memory 32M").expect(1);
+    many.says("a plot of 1,000,000 samples does not fit").says("--memory");
+    sandbox.ok("plot glider --gens 10 --samples 1e6 --memory 32M");
+}

@@ -13,7 +13,7 @@ use flate2::{Crc, CrcWriter};
 use hashlife::format::{self, Format, ReadOptions};
 use hashlife::{Control, Pattern};
 
-use crate::exit::usage;
+use crate::failure::usage;
 use crate::output::Output;
 use crate::signals::Shield;
 

@@ -1,11 +1,10 @@
-//! The top of the command line, and the flags that every command shares.
+//! The top of the command line.
 
 use clap::error::{ContextKind, ContextValue};
 use clap::{CommandFactory, Parser};
-use hashlife::{Engine, Rule};
 
 use crate::commands::Command;
-use crate::flags;
+use crate::context::SharedArgs;
 
 /// Run, draw and study huge Game of Life patterns, exactly
 #[derive(Parser)]
@@ -49,46 +48,3 @@ Examples:
 Exit status:
   0 done, 1 bad input or a failed operation, 2 bad usage, 3 the answer is no,
   130 Ctrl-C, 143 SIGTERM";
-
-#[derive(clap::Args)]
-#[command(next_help_heading = "Shared options")]
-pub struct SharedArgs {
-    /// Replace the file's rule: B36/S23, HighLife, B2-a/S12, B3/S23:T64,64
-    #[arg(long, global = true)]
-    pub rule: Option<Rule>,
-
-    /// Threads to use [default: every core]
-    #[arg(long, global = true, value_name = "N", value_parser = flags::threads)]
-    pub threads: Option<usize>,
-
-    /// A hard cap on memory: 64M, 4G [default: half of the machine's or its cgroup's]
-    #[arg(long, global = true, value_name = "SIZE", value_parser = flags::size)]
-    pub memory: Option<u64>,
-
-    /// The algorithm. Each gives the same cells
-    #[arg(long, global = true, value_enum, ignore_case = true, default_value = "auto")]
-    pub engine: EngineName,
-
-    /// No progress and no notes
-    #[arg(short, long, global = true)]
-    pub quiet: bool,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-pub enum EngineName {
-    Auto,
-    Hashlife,
-    Streamlife,
-    Naive,
-}
-
-impl From<EngineName> for Engine {
-    fn from(name: EngineName) -> Self {
-        match name {
-            EngineName::Auto => Self::Auto,
-            EngineName::Hashlife => Self::HashLife,
-            EngineName::Streamlife => Self::StreamLife,
-            EngineName::Naive => Self::Naive,
-        }
-    }
-}

@@ -1,16 +1,58 @@
-//! What every command works with.
+//! The flags that every command shares, and what they set up.
 
 use std::path::Path;
 use std::sync::OnceLock;
 
 use anyhow::Result;
-use hashlife::{BigUint, Control, Options, Pattern, Rule, Universe};
+use hashlife::{BigUint, Control, Engine, Options, Pattern, Rule, Universe};
 
-use crate::cli::SharedArgs;
 use crate::job::{CheckpointArgs, Job};
 use crate::progress::Bar;
 use crate::source::Source;
-use crate::{console, signals};
+use crate::{console, flags, signals};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Shared options")]
+pub struct SharedArgs {
+    /// Replace the file's rule: B36/S23, HighLife, B2-a/S12, B3/S23:T64,64
+    #[arg(long, global = true)]
+    rule: Option<Rule>,
+
+    /// Threads to use [default: every core]
+    #[arg(long, global = true, value_name = "N", value_parser = flags::threads)]
+    threads: Option<usize>,
+
+    /// A hard cap on memory: 64M, 4G [default: half of the machine's or its cgroup's]
+    #[arg(long, global = true, value_name = "SIZE", value_parser = flags::size)]
+    memory: Option<u64>,
+
+    /// The algorithm. Each gives the same cells
+    #[arg(long, global = true, value_enum, ignore_case = true, default_value = "auto")]
+    engine: EngineName,
+
+    /// No progress and no notes
+    #[arg(short, long, global = true)]
+    quiet: bool,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum EngineName {
+    Auto,
+    Hashlife,
+    Streamlife,
+    Naive,
+}
+
+impl From<EngineName> for Engine {
+    fn from(name: EngineName) -> Self {
+        match name {
+            EngineName::Auto => Self::Auto,
+            EngineName::Hashlife => Self::HashLife,
+            EngineName::Streamlife => Self::StreamLife,
+            EngineName::Naive => Self::Naive,
+        }
+    }
+}
 
 /// The shared flags, made ready for use.
 pub struct Context {
@@ -80,7 +122,7 @@ impl Context {
     /// Advances `pattern` under a progress bar.
     pub fn advance(&self, pattern: &Pattern, generations: BigUint) -> Result<Pattern> {
         let target = pattern.generation() + generations;
-        Job::start(self, pattern, target, &CheckpointArgs::default())?.finish()
+        Job::start(&self.control, pattern, target, &CheckpointArgs::default())?.finish()
     }
 
     /// For commands that take over the terminal: from now on a signal or a hang-up cancels

@@ -120,6 +120,43 @@ pub fn rect(text: &str) -> Result<Rect> {
     Ok(Rect::new(x, y, width, height))
 }
 
+/// `WxH`, with both at least 1.
+pub fn dimensions(text: &str) -> Result<(u64, u64)> {
+    let (width, height) =
+        text.split_once(['x', 'X']).context("give a width and a height, as in 640x480")?;
+    let side = |text| {
+        let side =
+            u64::try_from(count(text)?).ok().with_context(|| format!("{text} is too large"))?;
+        ensure!(side > 0, "the width and the height must be at least 1");
+        Ok(side)
+    };
+    Ok((side(width)?, side(height)?))
+}
+
+pub fn picture_size(text: &str) -> Result<(u32, u32)> {
+    let (width, height) = dimensions(text)?;
+    Ok((width.try_into().unwrap_or(u32::MAX), height.try_into().unwrap_or(u32::MAX)))
+}
+
+/// A chance, from `0.35` or `35%`.
+pub fn density(text: &str) -> Result<f64> {
+    let (number, whole) = text.strip_suffix('%').map_or((text, 1.0), |percent| (percent, 100.0));
+    let density = number.parse::<f64>().ok().map(|number| number / whole);
+    density
+        .filter(|density| (0.0..=1.0).contains(density))
+        .context("the density is from 0 to 1, or from 0% to 100%")
+}
+
+/// A parser for one of a few names, which help and completions list.
+pub fn choice<T>(choices: &'static [(&'static str, T)]) -> impl TypedValueParser<Value = T>
+where
+    T: Copy + Send + Sync,
+{
+    PossibleValuesParser::new(choices.iter().map(|choice| choice.0)).try_map(|name| {
+        choices.iter().find(|choice| choice.0 == name).map(|choice| choice.1).ok_or("unknown")
+    })
+}
+
 /// The name of a symmetry on the command line and in reports.
 pub fn symmetry_name(symmetry: Symmetry) -> &'static str {
     match symmetry {

@@ -5,13 +5,12 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
-use hashlife::{BigUint, Pattern, Run, Universe};
+use hashlife::{BigUint, Control, Pattern, Run, Universe};
 
 use crate::checkpoint::Checkpoint;
-use crate::context::Context;
 use crate::progress::{self, Bar};
 use crate::signals::{self, Shield};
-use crate::{console, exit, flags, text};
+use crate::{console, failure, flags, text};
 
 const DEFAULT_INTERVAL: Duration = Duration::from_secs(600);
 
@@ -31,7 +30,7 @@ pub struct CheckpointArgs {
 }
 
 pub struct Job<'a> {
-    context: &'a Context,
+    control: &'a Control,
     universe: Universe,
     run: Run,
     /// Where `run` ends at present: the next stop on the way to `target`.
@@ -54,7 +53,7 @@ struct Saver {
 impl<'a> Job<'a> {
     /// Prepares to take `start` to generation `target`, from the checkpoint if there is one.
     pub fn start(
-        context: &'a Context,
+        control: &'a Control,
         start: &Pattern,
         target: BigUint,
         args: &CheckpointArgs,
@@ -62,7 +61,7 @@ impl<'a> Job<'a> {
         let checkpoint = args.checkpoint.as_ref().map(|path| Checkpoint::new(path, start));
         let checkpoint = checkpoint.transpose()?;
         let resumed = match &checkpoint {
-            Some(checkpoint) => resume(checkpoint, start, &target, context)?,
+            Some(checkpoint) => resume(checkpoint, start, &target, control)?,
             None => None,
         };
         let resumed_from = resumed.as_ref().map(|pattern| pattern.generation().clone());
@@ -75,7 +74,7 @@ impl<'a> Job<'a> {
         let began = Instant::now();
         let saved = resumed_from.clone();
         Ok(Self {
-            context,
+            control,
             universe: start.universe().clone(),
             run,
             stop: first.generation().clone(),
@@ -127,9 +126,9 @@ impl<'a> Job<'a> {
         let is_saved = self.save().inspect_err(console::error).is_ok();
         let checkpoint = self.saver.as_ref().filter(|_| is_saved).map(|saver| &saver.checkpoint);
         let stopped = stopped_at(self.run.generation(), checkpoint);
-        if exit::is_cancelled(&error) {
+        if failure::is_cancelled(&error) {
             console::say(stopped);
-        } else if exit::is_out_of_memory(&error) {
+        } else if failure::is_out_of_memory(&error) {
             return error.context(stopped);
         }
         error
@@ -149,10 +148,10 @@ impl<'a> Job<'a> {
             self.watch_unless_small();
             if self.saver.as_ref().is_some_and(|saver| saver.last_try.elapsed() >= saver.interval) {
                 // A disk that is full for an hour should not end a run of days.
-                self.save().unwrap_or_else(|error| console::warn(console::explain(&error)));
+                self.save().unwrap_or_else(|error| console::warn(failure::explain(&error)));
             }
-            self.context.control().check()?;
-            self.run.step(self.context.control())?;
+            self.control.check()?;
+            self.run.step(self.control)?;
         }
         Ok(self.run.pattern()?)
     }
@@ -163,7 +162,7 @@ impl<'a> Job<'a> {
         if self.bar.is_none() && (progress::is_shown() || !is_small()) {
             signals::catch();
             let here = self.universe.empty().with_generation(self.run.generation().clone());
-            self.bar = Some(Bar::generations(self.context, &here, Some(&self.target)));
+            self.bar = Some(Bar::generations(self.control, &here, Some(&self.target)));
         }
     }
 
@@ -193,10 +192,10 @@ fn resume(
     checkpoint: &Checkpoint,
     start: &Pattern,
     target: &BigUint,
-    context: &Context,
+    control: &Control,
 ) -> Result<Option<Pattern>> {
     let _bar = Bar::waiting("loading the checkpoint");
-    let Some(pattern) = checkpoint.load(start, context.control())? else { return Ok(None) };
+    let Some(pattern) = checkpoint.load(start, control)? else { return Ok(None) };
     let (path, generation) = (checkpoint.path().display(), text::short(pattern.generation()));
     ensure!(
         pattern.generation() <= target,

@@ -1,5 +1,6 @@
 //! The `hashlife` command. All printing, flags and signals live here, on the library's public API.
 
+mod allocator;
 mod batch;
 mod checkpoint;
 mod cli;
@@ -8,19 +9,26 @@ mod console;
 mod context;
 mod exit;
 mod explore;
+mod failure;
 mod flags;
 mod job;
+mod json;
 mod output;
 mod progress;
 mod report;
 mod save;
 mod signals;
 mod source;
+mod terminal;
 mod text;
+mod unfinished;
 mod view;
 
+use clap::CommandFactory;
+
 fn main() {
+    allocator::release_large_blocks();
     let cli = cli::Cli::from_arguments();
     let context = context::Context::new(cli.shared);
-    exit::finish(cli.command.run(&context))
+    exit::finish(cli.command.run(&context, cli::Cli::command))
 }

@@ -6,16 +6,17 @@ use anyhow::Result;
 use hashlife::{Pattern, Rect};
 use serde_json::{Value, json};
 
-use crate::{console, exit, text};
+use crate::json::{Object, object};
+use crate::{console, failure, text};
 
 /// Generation, population, rule and bounds. Numbers are strings, since JSON readers round them.
-pub fn pattern(pattern: &Pattern) -> Result<Value> {
-    Ok(json!({
+pub fn pattern(pattern: &Pattern) -> Result<Object> {
+    Ok(object! {
         "generation": pattern.generation().to_string(),
         "population": pattern.population()?.to_string(),
         "rule": pattern.rule().to_string(),
         "bounds": bounds(pattern.bounds().as_ref()),
-    }))
+    })
 }
 
 /// The same facts, for [`fields`].
@@ -39,26 +40,19 @@ pub fn bounds(bounds: Option<&Rect>) -> Value {
     })
 }
 
-/// The keys of the object `first`, then those of `second`.
-pub fn joined(mut first: Value, second: Value) -> Value {
-    if let (Value::Object(first), Value::Object(second)) = (&mut first, second) {
-        first.extend(second);
-    }
-    first
-}
-
-pub fn with_file(file: &Path, object: Value) -> Value {
-    joined(json!({ "file": file.to_string_lossy() }), object)
+/// The start of every line of JSON.
+pub fn file(file: &Path) -> Object {
+    object! { "file": file.to_string_lossy() }
 }
 
 /// Passes `outcome` on. Under `--json` a failure also gets its line, so that scripts see it.
 pub fn failure_as_json<T>(file: &Path, json: bool, outcome: Result<T>) -> Result<T> {
     if let Err(error) = &outcome
         && json
-        && !exit::is_final(error)
+        && !failure::is_final(error)
     {
         // The error that is being passed on matters more than one from here.
-        let _ = console::json(&with_file(file, json!({ "error": console::explain(error) })));
+        let _ = console::json(self::file(file).with(object! { "error": failure::explain(error) }));
     }
     outcome
 }

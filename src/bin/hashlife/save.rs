@@ -9,7 +9,7 @@ use crate::context::Context;
 use crate::output::{Output, PATTERN_KINDS};
 use crate::progress::Bar;
 use crate::view::{Medium, PICTURE_KINDS, ViewArgs};
-use crate::{console, exit};
+use crate::{console, failure};
 
 #[derive(clap::Args)]
 pub struct SaveArgs {
@@ -24,24 +24,35 @@ pub struct SaveArgs {
 }
 
 impl SaveArgs {
-    /// The outputs, checked. Files come first, so that a closed pipe costs none of them.
+    /// The outputs, [checked](outputs). None may take stdout from a report in `json`.
     pub fn check(&self, view: &ViewArgs, json: bool) -> Result<Vec<Output>> {
         let kinds = [PATTERN_KINDS, PICTURE_KINDS].concat();
-        let mut outputs = Vec::new();
-        for path in &self.output {
-            let output = Output::new(path, self.format.as_deref(), &kinds)?;
-            if json && output.is_stdout() {
-                let path = path.display();
-                return Err(exit::usage(format!("--json and -o {path} cannot share stdout")));
-            }
-            if let Some(medium) = Medium::from_extension(output.kind()) {
-                view.check(medium)?;
-            }
-            outputs.push(output);
+        let outputs = outputs(&self.output, self.format.as_deref(), &kinds, view)?;
+        if let Some(output) = outputs.iter().find(|output| json && output.is_stdout()) {
+            let path = output.path().display();
+            return Err(failure::usage(format!("--json and -o {path} cannot share stdout")));
         }
-        outputs.sort_by_key(Output::is_stdout);
         Ok(outputs)
     }
+}
+
+/// Checks each `-o` before the work. Files come first, so that a closed pipe costs none of them.
+pub fn outputs(
+    paths: &[PathBuf],
+    format: Option<&str>,
+    kinds: &[&str],
+    view: &ViewArgs,
+) -> Result<Vec<Output>> {
+    let mut outputs = Vec::new();
+    for path in paths {
+        let output = Output::new(path, format, kinds)?;
+        if PICTURE_KINDS.contains(&output.kind()) {
+            view.check(Medium::of(&output)?)?;
+        }
+        outputs.push(output);
+    }
+    outputs.sort_by_key(Output::is_stdout);
+    Ok(outputs)
 }
 
 /// Writes every output that can be written. Each failure is reported, and sets the exit status.
@@ -55,7 +66,7 @@ pub fn all(
         let activity = format!("writing {}", output.path().display());
         let _bar = (!output.is_stdout()).then(|| Bar::waiting(&activity));
         carry_on(match Medium::from_extension(output.kind()) {
-            Some(_) => view.save(pattern, output, context),
+            Some(_) => view.save(pattern, output, context.control()),
             None => output.save(pattern, context.control()),
         })?;
     }
@@ -65,7 +76,7 @@ pub fn all(
 /// Reports the failure of one output, and passes on only what ends the whole command.
 pub fn carry_on(outcome: Result<()>) -> Result<()> {
     match outcome {
-        Err(error) if !exit::is_final(&error) => {
+        Err(error) if !failure::is_final(&error) => {
             console::error(&error);
             Ok(())
         }

@@ -13,7 +13,8 @@ use hashlife::Control;
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 
-use crate::{console, output, progress};
+use crate::console::{self, bar_line};
+use crate::unfinished;
 
 const POLL: Duration = Duration::from_millis(20);
 
@@ -108,10 +109,10 @@ fn watch(state: &State) {
     }
     let rescue = rescue().take().filter(|_| SHIELDS.load(SeqCst) == 0);
     let last_words = rescue.map(|rescue| rescue());
-    let _no_new_files = output::discard_unfinished();
+    let _no_new_files = unfinished::discard();
     // Stderr may be as blocked as the work is.
     let _ = thread::Builder::new().spawn(|| {
-        progress::clear();
+        bar_line::clear();
         last_words.map(console::say)
     });
     thread::sleep(2 * POLL);

@@ -1,13 +1,12 @@
 //! Numbers, sizes and users' own words, as people read them.
 
-use std::fmt::{Display, Write};
+use std::fmt::Display;
 use std::time::Duration;
 
 use hashlife::Rect;
-use serde_json::Value;
 
 /// Whether a terminal would act on `c`, or reorder the text around it.
-fn is_hazard(c: char) -> bool {
+pub fn is_hazard(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
@@ -22,19 +21,6 @@ pub fn safe(text: &str) -> String {
         }
     }
     safe
-}
-
-/// A line of JSON that is safe to show: JSON itself lets some control characters through.
-pub fn json_line(value: &Value) -> String {
-    let mut line = String::new();
-    for c in value.to_string().chars() {
-        if is_hazard(c) {
-            let _ = write!(line, "\\u{:04x}", u32::from(c));
-        } else {
-            line.push(c);
-        }
-    }
-    line + "\n"
 }
 
 fn sign_and_digits(number: &str) -> (&str, &str) {
@@ -115,8 +101,5 @@ mod tests {
     fn control_characters_are_spelled_out() {
         let text = "é\x1b[2J\u{9b}\u{202e}\n";
         assert_eq!(safe(text), r"é\u{1b}[2J\u{9b}\u{202e}\n");
-        let line = json_line(&text.into());
-        assert!(!line.trim_end().contains(is_hazard));
-        assert_eq!(serde_json::from_str::<Value>(&line).unwrap(), text);
     }
 }

@@ -6,10 +6,10 @@ use std::path::Path;
 use anyhow::{Context as _, Result};
 use hashlife::format::{self, Loaded};
 use hashlife::{Error, Universe};
-use serde_json::{Value, json};
 
 use super::BatchArgs;
 use crate::context::Context;
+use crate::json::{Object, object};
 use crate::source::{self, Source};
 use crate::{console, report};
 
@@ -25,9 +25,9 @@ impl Origin<'_> {
         self.line.map(|line| format!("{label}:{line}")).unwrap_or(label)
     }
 
-    pub fn json(&self) -> Value {
-        let line = self.line.map(|line| json!({ "line": line.to_string() }));
-        report::with_file(self.argument, line.unwrap_or_default())
+    pub fn json(&self) -> Object {
+        let line = self.line.map(|line| object! { "line": line.to_string() });
+        report::file(self.argument).with(line.unwrap_or_default())
     }
 
     pub fn warn(&self, warning: &str) {

@@ -9,14 +9,14 @@ use std::path::PathBuf;
 use anyhow::{Context as _, Result};
 use hashlife::format::{Format, Loaded};
 use hashlife::{Pattern, Universe};
-use serde_json::{Value, json};
 
 use self::inputs::{Input, Origin};
 use self::shares::Shares;
 use crate::context::Context;
 use crate::exit::{self, Status};
+use crate::json::{Object, object};
 use crate::progress::Bar;
-use crate::{console, report, text};
+use crate::{console, failure};
 
 #[derive(clap::Args)]
 pub struct BatchArgs {
@@ -54,13 +54,13 @@ pub struct Report {
 }
 
 enum Body {
-    Json(Value),
+    Json(Object),
     Text(String),
 }
 
 impl Report {
     /// An object, to which the file's name will be added.
-    pub fn json(object: Value) -> Self {
+    pub fn json(object: Object) -> Self {
         Self { body: Body::Json(object), status: Status::Done }
     }
 
@@ -145,19 +145,19 @@ fn print(Outcome { origin, warnings, report }: Outcome, json: bool) -> Result<St
     warnings.iter().for_each(|warning| origin.warn(warning));
     let report = match report {
         Ok(report) => report,
-        Err(error) if exit::is_final(&error) => return Err(error),
+        Err(error) if failure::is_final(&error) => return Err(error),
         Err(error) => {
             console::error(&error);
             if !json {
                 return Ok(Status::Failed);
             }
-            let body = Body::Json(json!({ "error": console::explain(&error) }));
+            let body = Body::Json(object! { "error": failure::explain(&error) });
             Report { body, status: Status::Failed }
         }
     };
-    console::print(match report.body {
-        Body::Json(object) => text::json_line(&report::joined(origin.json(), object)),
-        Body::Text(lines) => lines,
-    })?;
+    match report.body {
+        Body::Json(object) => console::json(origin.json().with(object))?,
+        Body::Text(lines) => console::print(lines)?,
+    }
     Ok(report.status)
 }

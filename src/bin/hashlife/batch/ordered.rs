@@ -21,7 +21,8 @@ pub fn map<T: Send, R: Send, I: Iterator<Item = T>>(
         return Ok(());
     }
     // Each item gets a channel for its result, and those are queued in the items' order.
-    let (task_queue, tasks) = sync_channel::<(T, SyncSender<R>)>(threads);
+    // An item may be large, so only the one in the reader's hand waits.
+    let (task_queue, tasks) = sync_channel::<(T, SyncSender<R>)>(0);
     let (result_queue, results) = sync_channel(WINDOW);
     let tasks = Mutex::new(tasks);
     let next_task = || tasks.lock().ok()?.recv().ok();

@@ -6,7 +6,7 @@ use anyhow::Result;
 use hashlife::{Options, Universe};
 
 use crate::context::Context;
-use crate::exit;
+use crate::failure;
 
 /// Fewer threads work when their shares would be smaller.
 const SMALLEST_SHARE: u64 = 16 << 20;
@@ -62,7 +62,7 @@ impl Shares {
             if universe.stats().memory <= LARGEST_REUSED {
                 idle().push(universe);
             }
-            if self.count == 1 || !outcome.as_ref().is_err_and(exit::is_out_of_memory) {
+            if self.count == 1 || !outcome.as_ref().is_err_and(failure::is_out_of_memory) {
                 return outcome;
             }
         }

@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use hashlife::Pattern;
 use hashlife::analysis::{self, Ash, CensusOptions, Cycle, Fate, Object, Tally};
-use serde_json::{Value, json};
 
 use crate::batch::{self, BatchArgs, Item, Report};
 use crate::context::Context;
-use crate::exit::{self, Status};
+use crate::exit::Status;
+use crate::failure;
+use crate::json::{self, object};
 use crate::output::{self, Output};
 use crate::progress::Bar;
 use crate::{console, flags, report, text};
@@ -62,11 +63,11 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
     let open = |path: &PathBuf| Output::new(path, args.format.as_deref(), output::PATTERN_KINDS);
     let output = args.output.as_ref().map(open).transpose()?;
     if output.is_some() && !args.batch.is_single() {
-        return Err(exit::usage("-o saves the ash of one pattern, and several were given"));
+        return Err(failure::usage("-o saves the ash of one pattern, and several were given"));
     }
     let takes_stdout = output.as_ref().is_some_and(Output::is_stdout);
     if takes_stdout && args.batch.json {
-        return Err(exit::usage("-o - and --json would both write to stdout"));
+        return Err(failure::usage("-o - and --json would both write to stdout"));
     }
     let mut options = CensusOptions::default().max_generations(args.max_gens);
     if let Some(cells) = args.max_population {
@@ -74,7 +75,10 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
     }
 
     batch::run(&args.batch, context, |item| {
-        let bar = args.batch.is_single().then(|| Bar::generations(context, &item.pattern, None));
+        let bar = args
+            .batch
+            .is_single()
+            .then(|| Bar::generations(context.control(), &item.pattern, None));
         let fate = analysis::census(&item.pattern, &options, context.control())?;
         drop(bar);
         if let Some(output) = &output {
@@ -107,36 +111,38 @@ fn members<'a>(ash: &'a Ash, tally: &'a Tally) -> impl Iterator<Item = &'a Objec
     ash.objects().iter().filter(move |object| sort(object.cycle()) == sort(&tally.cycle))
 }
 
-fn fate_json(fate: &Fate, positions: bool) -> Result<Value> {
+fn fate_json(fate: &Fate, positions: bool) -> Result<json::Object> {
     let ash = match fate {
         Fate::Settled(ash) => ash,
         Fate::Unsettled { pattern, outgrown, .. } => {
             let limit = if *outgrown { "max-population" } else { "max-gens" };
-            let head = json!({ "settles_at": null, "objects": [], "stopped_by": limit });
-            return Ok(report::joined(head, report::pattern(pattern)?));
+            let head = object! { "settles_at": null, "objects": [], "stopped_by": limit };
+            return Ok(head.with(report::pattern(pattern)?));
         }
     };
     let position = |object: &Object| {
         let moves = &object.cycle().displacement;
-        let motion = json!({ "dx": moves.x.to_string(), "dy": moves.y.to_string() });
-        report::joined(report::bounds(Some(&object.bounds())), motion)
+        let motion = object! { "dx": moves.x.to_string(), "dy": moves.y.to_string() };
+        json::Object::from(report::bounds(Some(&object.bounds()))).with(motion)
     };
     let sort = |tally: &Tally| {
-        let mut sort = json!({
+        let sort = object! {
             "apgcode": tally.cycle.apgcode,
             "name": tally.cycle.name,
             "count": tally.count.to_string(),
             "kind": tally.cycle.kind.to_string(),
             "period": tally.cycle.period.to_string(),
-        });
+        };
         if positions {
-            sort["positions"] = members(ash, tally).map(position).collect();
+            sort.with_list("positions", members(ash, tally).map(position))
+        } else {
+            sort
         }
-        sort
     };
-    let objects: Value = ash.tally().iter().map(sort).collect();
-    let head = json!({ "settles_at": ash.pattern().generation().to_string(), "objects": objects });
-    Ok(report::joined(head, report::pattern(ash.pattern())?))
+    let head = object! { "settles_at": ash.pattern().generation().to_string() };
+    Ok(head
+        .with_list("objects", ash.tally().iter().map(sort))
+        .with(report::pattern(ash.pattern())?))
 }
 
 fn unsettled(pattern: &Pattern, outgrown: bool) -> Result<String> {

@@ -1,12 +1,10 @@
 //! `hashlife completions`: a script that teaches a shell the commands and flags.
 
 use anyhow::Result;
-use clap::CommandFactory;
+use clap::Command;
 use clap_complete::Shell;
 
-use crate::cli::Cli;
 use crate::console;
-use crate::context::Context;
 use crate::exit::Status;
 
 #[derive(clap::Args)]
@@ -20,10 +18,10 @@ pub struct Args {
     shell: Shell,
 }
 
-pub fn run(args: Args, _: &Context) -> Result<Status> {
+pub fn run(args: Args, mut root: Command) -> Result<Status> {
     // Into memory first, since the generator panics when a write fails.
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut Cli::command(), "hashlife", &mut script);
+    clap_complete::generate(args.shell, &mut root, "hashlife", &mut script);
     console::print(String::from_utf8(script)?)?;
     Ok(Status::Done)
 }

@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use hashlife::{BigUint, Metadata, Pattern, Point, Rule, Symmetry};
-use serde_json::{Value, json};
 
 use crate::context::Context;
-use crate::exit::{self, Status};
+use crate::exit::Status;
+use crate::failure;
+use crate::json::{Object, object};
 use crate::progress::Bar;
 use crate::save::{self, SaveArgs};
 use crate::view::ViewArgs;
@@ -57,7 +58,7 @@ struct Overlay {
 
 pub fn run(args: Args, context: &Context) -> Result<Status> {
     if args.first == Path::new("-") && args.second == Path::new("-") {
-        return Err(exit::usage("only one of the patterns can be stdin"));
+        return Err(failure::usage("only one of the patterns can be stdin"));
     }
     let view = ViewArgs::default();
     let outputs = args.save.check(&view, args.json)?;
@@ -78,11 +79,11 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
 
     save::all(&overlay.to_save(&second)?, &outputs, &view, context)?;
     let printed = match args.json {
-        true => Ok(console::json(&overlay.json(&sides, &args)?)?),
+        true => console::json(overlay.json(&sides, &args)?),
         false => save::print_beside(&outputs, &overlay.text(&sides, &args)?),
     };
     match printed {
-        Err(error) if !exit::is_closed_pipe(&error) => Err(error),
+        Err(error) if !failure::is_closed_pipe(&error) => Err(error),
         _ => Ok(if overlay.difference.is_empty() { Status::Done } else { Status::No }),
     }
 }
@@ -129,8 +130,8 @@ impl Overlay {
         Ok(if ruled.same_cells(&free) { ruled } else { free })
     }
 
-    fn json(&self, [only_first, only_second]: &[Pattern; 2], args: &Args) -> Result<Value> {
-        let object = json!({
+    fn json(&self, [only_first, only_second]: &[Pattern; 2], args: &Args) -> Result<Object> {
+        let comparison = object! {
             "other": args.second.to_string_lossy(),
             "equal": self.difference.is_empty(),
             "differing": self.differing.to_string(),
@@ -139,8 +140,8 @@ impl Overlay {
             "bounds": report::bounds(self.difference.bounds().as_ref()),
             "transform": flags::symmetry_name(self.symmetry),
             "shift": { "x": self.shift.x.to_string(), "y": self.shift.y.to_string() },
-        });
-        Ok(report::with_file(&args.first, object))
+        };
+        Ok(report::file(&args.first).with(comparison))
     }
 
     fn text(&self, sides: &[Pattern; 2], args: &Args) -> Result<String> {

@@ -12,6 +12,7 @@ use crate::explore::{self, Explorer, FullScreen, Look, Snapshot, Soup};
 use crate::flags::{self, TargetArgs};
 use crate::progress::Bar;
 use crate::source::Source;
+use crate::terminal;
 use crate::view::{self, Medium, ViewArgs};
 
 const EXAMPLES: &str = "\
@@ -54,7 +55,7 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
     let look = Look {
         shade: view.shade.unwrap_or_default(),
         theme: view.theme()?,
-        depth: view::color_depth(),
+        depth: terminal::color_depth(),
         picture_size: view.size.unwrap_or(view::IMAGE_SIZE),
     };
     explore::require_terminal()?;

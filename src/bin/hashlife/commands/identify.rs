@@ -3,12 +3,14 @@
 use anyhow::Result;
 use hashlife::analysis::{self, Cycle, IdentifyOptions, Identity, Kind, Verdict};
 use hashlife::{BigUint, Pattern, Point};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::batch::{self, BatchArgs, Item, Report};
 use crate::context::Context;
-use crate::exit::{self, Status};
+use crate::exit::Status;
+use crate::failure;
 use crate::job::{CheckpointArgs, Job};
+use crate::json::{Object, object};
 use crate::progress::Bar;
 use crate::{flags, report, text};
 
@@ -45,7 +47,7 @@ fn max_period(text: &str) -> Result<u64> {
 
 pub fn run(args: Args, context: &Context) -> Result<Status> {
     if args.checkpoint.checkpoint.is_some() && (args.period.is_none() || !args.batch.is_single()) {
-        return Err(exit::usage("--checkpoint needs --period, and one pattern"));
+        return Err(failure::usage("--checkpoint needs --period, and one pattern"));
     }
     batch::run(&args.batch, context, |item| match &args.period {
         Some(period) => verify(item, period, &args, context),
@@ -58,11 +60,12 @@ fn search(item: &Item, args: &Args, context: &Context) -> Result<Report> {
     if let Some(generations) = args.max_period {
         options = options.max_period(generations);
     }
-    let _bar = args.batch.is_single().then(|| Bar::generations(context, &item.pattern, None));
+    let _bar =
+        args.batch.is_single().then(|| Bar::generations(context.control(), &item.pattern, None));
     let (object, words) = match analysis::identify(&item.pattern, &options, context.control())? {
         Identity::Periodic(cycle) => (cycle_json(&cycle), describe(&cycle)),
         Identity::Becomes { at, cycle, .. } => {
-            let becomes = report::joined(json!({ "at": at.to_string() }), cycle_json(&cycle));
+            let becomes = object! { "at": at.to_string() }.with(cycle_json(&cycle));
             let words = match cycle.kind {
                 Kind::Empty => format!("dies out at generation {}", text::grouped(&at)),
                 _ => format!(
@@ -71,10 +74,10 @@ fn search(item: &Item, args: &Args, context: &Context) -> Result<Report> {
                     with_article(&describe(&cycle))
                 ),
             };
-            (json!({ "kind": "unknown", "becomes": becomes }), words)
+            (object! { "kind": "unknown" }.with_object("becomes", &becomes), words)
         }
         Identity::Unknown { searched, .. } => (
-            json!({ "kind": "unknown", "searched": searched.to_string() }),
+            object! { "kind": "unknown", "searched": searched.to_string() },
             format!(
                 "unknown: no period up to {0} begins within {0} generations",
                 text::grouped(searched)
@@ -86,11 +89,11 @@ fn search(item: &Item, args: &Args, context: &Context) -> Result<Report> {
 
 fn verify(item: &Item, period: &BigUint, args: &Args, context: &Context) -> Result<Report> {
     let (pattern, control) = (&item.pattern, context.control());
-    let mut resumed = json!({});
+    let mut resumed = Object::default();
     let verdict = if args.batch.is_single() {
-        let job = Job::start(context, pattern, pattern.generation() + period, &args.checkpoint)?;
+        let job = Job::start(control, pattern, pattern.generation() + period, &args.checkpoint)?;
         if let Some(generation) = job.resumed_from() {
-            resumed = json!({ "resumed_from": generation.to_string() });
+            resumed = object! { "resumed_from": generation.to_string() };
         }
         let later = job.finish()?;
         let _bar = Bar::waiting("trying the period's divisors");
@@ -103,23 +106,24 @@ fn verify(item: &Item, period: &BigUint, args: &Args, context: &Context) -> Resu
         Verdict::Holds { cycle, unfactored, .. } => {
             let (mut object, mut words) = (cycle_json(&cycle), describe(&cycle));
             if let Some(factor) = unfactored {
-                object["unfactored"] = factor.to_string().into();
+                object = object.with(object! { "unfactored": factor.to_string() });
                 words +=
                     &format!("; perhaps not the least period, as {factor} could not be factored");
             }
-            Ok(answer(item, args, report::joined(object, resumed), &words))
+            Ok(answer(item, args, object.with(resumed), &words))
         }
         Verdict::Fails { shift, difference, .. } => {
             let (object, words) = disproof(period, &shift, &difference)?;
-            Ok(answer(item, args, report::joined(object, resumed), &words).no())
+            Ok(answer(item, args, object.with(resumed), &words).no())
         }
     }
 }
 
-fn disproof(period: &BigUint, shift: &Point, difference: &Pattern) -> Result<(Value, String)> {
+fn disproof(period: &BigUint, shift: &Point, difference: &Pattern) -> Result<(Object, String)> {
     let (cells, bounds, example) =
         (difference.population()?, difference.bounds(), difference.cells().next());
-    let object = json!({
+    let place = |Point { x, y }: &Point| json!({ "x": x.to_string(), "y": y.to_string() });
+    let object = object! {
         "kind": "unknown",
         "disproved": {
             "period": period.to_string(),
@@ -127,16 +131,17 @@ fn disproof(period: &BigUint, shift: &Point, difference: &Pattern) -> Result<(Va
             "dy": shift.y.to_string(),
             "cells": cells.to_string(),
             "bounds": report::bounds(bounds.as_ref()),
-            "example": example.as_ref().map(|cell| json!({ "x": cell.x.to_string(), "y": cell.y.to_string() })),
+            "example": example.as_ref().map(place),
         },
-    });
+    };
     let moved = match *shift == Point::default() {
         true => String::new(),
         false => format!(" moved by ({}, {})", shift.x, shift.y),
     };
     let example = example.unwrap_or_default();
     let words = format!(
-        "{} is not a period: generation {} differs from the start{moved} in {} within {}, such as ({}, {})",
+        "{} is not a period: generation {} differs from the start{moved} in {} within {}, \
+         such as ({}, {})",
         text::grouped(period),
         text::grouped(difference.generation()),
         text::count(cells, "cell"),
@@ -147,7 +152,7 @@ fn disproof(period: &BigUint, shift: &Point, difference: &Pattern) -> Result<(Va
     Ok((object, words))
 }
 
-fn answer(item: &Item, args: &Args, object: Value, words: &str) -> Report {
+fn answer(item: &Item, args: &Args, object: Object, words: &str) -> Report {
     if args.batch.json {
         Report::json(object)
     } else {
@@ -155,8 +160,8 @@ fn answer(item: &Item, args: &Args, object: Value, words: &str) -> Report {
     }
 }
 
-fn cycle_json(cycle: &Cycle) -> Value {
-    json!({
+fn cycle_json(cycle: &Cycle) -> Object {
+    object! {
         "kind": cycle.kind.to_string(),
         "period": cycle.period.to_string(),
         "dx": cycle.displacement.x.to_string(),
@@ -164,7 +169,7 @@ fn cycle_json(cycle: &Cycle) -> Value {
         "speed": cycle.speed(),
         "apgcode": cycle.apgcode,
         "name": cycle.name,
-    })
+    }
 }
 
 /// `spaceship, period 4, moves (1, 1), c/4 diagonal, xq4_153 (glider)`.

@@ -1,11 +1,11 @@
 //! `hashlife info`: what a file holds.
 
 use anyhow::Result;
-use serde_json::json;
 
 use crate::batch::{self, BatchArgs, Item, Report};
 use crate::context::Context;
 use crate::exit::Status;
+use crate::json::object;
 use crate::{report, text};
 
 #[derive(clap::Args)]
@@ -33,13 +33,13 @@ pub fn run(Args { batch }: Args, context: &Context) -> Result<Status> {
 
 fn as_json(item: &Item) -> Result<Report> {
     let metadata = item.pattern.metadata();
-    let description = json!({
+    let description = object! {
         "format": item.format.to_string(),
         "name": metadata.name,
         "author": metadata.author,
         "comments": metadata.comments,
-    });
-    Ok(Report::json(report::joined(report::pattern(&item.pattern)?, description)))
+    };
+    Ok(Report::json(report::pattern(&item.pattern)?.with(description)))
 }
 
 fn as_line(Item { pattern, name, .. }: &Item) -> Result<Report> {

@@ -4,13 +4,12 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use clap::{Command, CommandFactory};
+use clap::Command;
 use clap_mangen::Man;
 use clap_mangen::roff::{Roff, roman};
 
-use crate::cli::Cli;
-use crate::context::Context;
-use crate::exit::{Status, usage};
+use crate::exit::Status;
+use crate::failure::usage;
 use crate::output::Output;
 
 #[derive(clap::Args)]
@@ -27,8 +26,8 @@ pub struct Args {
     folder: Option<PathBuf>,
 }
 
-pub fn run(args: Args, _: &Context) -> Result<Status> {
-    let mut root = Cli::command().disable_help_subcommand(true);
+pub fn run(args: Args, root: Command) -> Result<Status> {
+    let mut root = root.disable_help_subcommand(true);
     root.build();
     let save = |command: &Command, path: PathBuf| {
         Output::new(&path, None, &["1"])?.write(|writer| write_page(command, writer))

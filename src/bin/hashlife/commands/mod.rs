@@ -1,19 +1,19 @@
 //! One module a command. Each has its `Args`, with their help and examples, and a `run`.
 
-pub mod animate;
-pub mod census;
-pub mod completions;
-pub mod convert;
-pub mod diff;
-pub mod explore;
-pub mod identify;
-pub mod info;
-pub mod man;
-pub mod patterns;
-pub mod plot;
-pub mod render;
-pub mod run;
-pub mod soup;
+mod animate;
+mod census;
+mod completions;
+mod convert;
+mod diff;
+mod explore;
+mod identify;
+mod info;
+mod man;
+mod patterns;
+mod plot;
+mod render;
+mod run;
+mod soup;
 
 use crate::context::Context;
 use crate::exit::Status;
@@ -56,7 +56,8 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn run(self, context: &Context) -> anyhow::Result<Status> {
+    /// `grammar` builds the whole command line, for the commands that describe it.
+    pub fn run(self, context: &Context, grammar: fn() -> clap::Command) -> anyhow::Result<Status> {
         match self {
             Self::Run(args) => run::run(args, context),
             Self::Render(args) => render::run(args, context),
@@ -69,9 +70,9 @@ impl Command {
             Self::Census(args) => census::run(args, context),
             Self::Plot(args) => plot::run(args, context),
             Self::Soup(args) => soup::run(args, context),
-            Self::Patterns(args) => patterns::run(args, context),
-            Self::Completions(args) => completions::run(args, context),
-            Self::Man(args) => man::run(args, context),
+            Self::Patterns(args) => patterns::run(args),
+            Self::Completions(args) => completions::run(args, grammar()),
+            Self::Man(args) => man::run(args, grammar()),
         }
     }
 }

@@ -1,12 +1,11 @@
 //! `hashlife patterns`: the patterns that are built in.
 
 use anyhow::Result;
-use hashlife::format;
-use serde_json::json;
+use hashlife::format::{self, Bundled};
 
-use crate::context::Context;
 use crate::exit::Status;
-use crate::{console, report, text};
+use crate::json::object;
+use crate::{console, report};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -19,14 +18,15 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: Args, _: &Context) -> Result<Status> {
+pub fn run(args: Args) -> Result<Status> {
     let all = format::bundled().iter();
-    console::print(if args.json {
-        all.map(|it| json!({ "file": it.name, "name": it.name, "description": it.description }))
-            .map(|object| text::json_line(&object))
-            .collect()
+    if args.json {
+        for Bundled { name, description, .. } in all {
+            console::json(object! { "file": name, "name": name, "description": description })?;
+        }
     } else {
-        report::fields(&all.map(|it| (it.name, it.description.to_owned())).collect::<Vec<_>>())
-    })?;
+        let fields: Vec<_> = all.map(|it| (it.name, it.description.to_owned())).collect();
+        console::print(report::fields(&fields))?;
+    }
     Ok(Status::Done)
 }

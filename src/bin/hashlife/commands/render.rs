@@ -7,8 +7,8 @@ use anyhow::Result;
 use crate::context::Context;
 use crate::exit::Status;
 use crate::flags::TargetArgs;
-use crate::output::Output;
 use crate::progress::Bar;
+use crate::save;
 use crate::view::{Medium, PICTURE_KINDS, ViewArgs};
 
 #[derive(clap::Args)]
@@ -36,12 +36,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Status> {
-    let mut outputs = Vec::new();
-    for path in &args.output {
-        let output = Output::new(path, args.format.as_deref(), PICTURE_KINDS)?;
-        args.view.check(Medium::of(&output)?)?;
-        outputs.push(output);
-    }
+    let outputs = save::outputs(&args.output, args.format.as_deref(), PICTURE_KINDS, &args.view)?;
     if outputs.is_empty() {
         args.view.check(Medium::Console)?;
     }
@@ -50,12 +45,10 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
     let pattern = context.advance(&start, args.target.generations(&start)?)?;
     drop(start);
 
-    let _bar = Bar::waiting("drawing");
     if outputs.is_empty() {
-        args.view.show(&pattern, context)?;
+        let _bar = Bar::waiting("drawing");
+        args.view.show(&pattern, context.control())?;
     }
-    for output in &outputs {
-        args.view.save(&pattern, output, context)?;
-    }
+    save::all(&pattern, &outputs, &args.view, context)?;
     Ok(Status::Done)
 }

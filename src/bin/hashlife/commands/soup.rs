@@ -7,11 +7,12 @@ use anyhow::Result;
 use hashlife::{Metadata, Pattern, Point, Rule};
 
 use crate::context::Context;
-use crate::exit::{Status, usage};
-use crate::output::{Output, PATTERN_KINDS};
+use crate::exit::Status;
+use crate::failure::usage;
+use crate::output::PATTERN_KINDS;
 use crate::progress::Bar;
-use crate::view::{self, Medium, PICTURE_KINDS, ViewArgs};
-use crate::{console, flags};
+use crate::view::{PICTURE_KINDS, ViewArgs};
+use crate::{console, flags, save};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -20,11 +21,11 @@ use crate::{console, flags};
   hashlife soup 40x20 --rule B3/S23:T40,20 | hashlife animate - --frames 500")]
 pub struct Args {
     /// Width and height, in cells
-    #[arg(value_name = "WxH", value_parser = view::dimensions)]
+    #[arg(value_name = "WxH", value_parser = flags::dimensions)]
     size: (u64, u64),
 
     /// The chance that a cell is alive, from 0 to 1, or as a percentage
-    #[arg(long, value_name = "P", default_value = "0.5", value_parser = density)]
+    #[arg(long, value_name = "P", default_value = "0.5", value_parser = flags::density)]
     density: f64,
 
     /// A number below 2^64 [default: a random one, recorded in the file]
@@ -42,8 +43,8 @@ pub struct Args {
 
 pub fn run(args: Args, context: &Context) -> Result<Status> {
     let kinds = [PATTERN_KINDS, PICTURE_KINDS].concat();
-    let outputs = args.output.iter().map(|path| Output::new(path, args.format.as_deref(), &kinds));
-    let outputs = outputs.collect::<Result<Vec<_>>>()?;
+    let view = ViewArgs::default();
+    let outputs = save::outputs(&args.output, args.format.as_deref(), &kinds, &view)?;
     let rule = context.rule().cloned().unwrap_or_default();
     let corner = corner(args.size, &rule)?;
     let seed = args.seed.unwrap_or_else(|| RandomState::new().hash_one(()));
@@ -51,16 +52,12 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
         console::note(format!("chose --seed {seed}"));
     }
 
-    let _bar = Bar::waiting("making the soup");
+    let bar = Bar::waiting("making the soup");
     let (width, height) = args.size;
     let soup = context.universe()?.soup(width, height, args.density, seed, context.control())?;
     let soup = recorded(&soup.shift(&corner)?.with_rule(rule)?, &args, seed);
-    for output in &outputs {
-        match Medium::from_extension(output.kind()) {
-            Some(_) => ViewArgs::default().save(&soup, output, context)?,
-            None => output.save(&soup, context.control())?,
-        }
-    }
+    drop(bar);
+    save::all(&soup, &outputs, &view, context)?;
     Ok(Status::Done)
 }
 
@@ -84,10 +81,4 @@ fn recorded(soup: &Pattern, args: &Args, seed: u64) -> Pattern {
     let mut metadata = Metadata::default();
     metadata.comments.push(command);
     soup.with_metadata(metadata)
-}
-
-fn density(text: &str) -> Result<f64, &'static str> {
-    let (number, whole) = text.strip_suffix('%').map_or((text, 1.0), |percent| (percent, 100.0));
-    let density = number.parse::<f64>().ok().map(|number| number / whole);
-    density.filter(|density| (0.0..=1.0).contains(density)).ok_or("give 0 to 1, or 0% to 100%")
 }

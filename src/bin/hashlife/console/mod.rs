@@ -1,12 +1,14 @@
 //! Results go to stdout; notes, warnings and errors to stderr. Neither tears a progress bar.
 
+pub mod bar_line;
+
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use serde_json::Value;
+use anyhow::{Context, Result};
 
-use crate::{exit, progress, text};
+use crate::{failure, json, text};
 
 static QUIET: AtomicBool = AtomicBool::new(false);
 static REPORTED_ERRORS: AtomicBool = AtomicBool::new(false);
@@ -20,21 +22,37 @@ pub fn is_quiet() -> bool {
 }
 
 /// Prints a result as it is, and flushes it.
-pub fn print(result: impl Display) -> io::Result<()> {
-    let result = result.to_string();
-    progress::make_way_for_stdout(|| {
+pub fn print(result: impl Display) -> Result<()> {
+    write(result.to_string().as_bytes()).context("cannot write to stdout")
+}
+
+fn write(bytes: &[u8]) -> io::Result<()> {
+    bar_line::make_way_for_stdout(|| {
         let mut stdout = io::stdout().lock();
-        stdout.write_all(result.as_bytes())?;
+        stdout.write_all(bytes)?;
         stdout.flush()
     })
 }
 
-pub fn println(result: impl Display) -> io::Result<()> {
+/// Stdout, clear of any progress bar, for text that is written in whole lines.
+pub struct Lines;
+
+impl Write for Lines {
+    fn write(&mut self, lines: &[u8]) -> io::Result<usize> {
+        write(lines).map(|()| lines.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+pub fn println(result: impl Display) -> Result<()> {
     print(format_args!("{result}\n"))
 }
 
-pub fn json(value: &Value) -> io::Result<()> {
-    print(text::json_line(value))
+pub fn json(object: impl Into<json::Object>) -> Result<()> {
+    println(object.into())
 }
 
 /// Says something that `--quiet` silences.
@@ -52,22 +70,16 @@ pub fn warn(message: impl Display) {
 /// Reports an error. The command may carry on, but it will exit with a failure.
 pub fn error(error: &anyhow::Error) {
     REPORTED_ERRORS.store(true, Ordering::Relaxed);
-    say(format_args!("error: {}", explain(error)));
+    say(format_args!("error: {}", failure::explain(error)));
 }
 
 pub fn has_reported_errors() -> bool {
     REPORTED_ERRORS.load(Ordering::Relaxed)
 }
 
-/// An error with its causes, and the flag that would help.
-pub fn explain(error: &anyhow::Error) -> String {
-    let advice = if exit::is_out_of_memory(error) { "; give it more with --memory" } else { "" };
-    format!("{error:#}{advice}")
-}
-
 /// Writes lines to stderr. Messages quote files, so their control characters are escaped.
 pub fn say(message: impl Display) {
     let lines: String = message.to_string().lines().map(|line| text::safe(line) + "\n").collect();
     // A failure here has nowhere to be reported.
-    let _ = progress::make_way(|| io::stderr().write_all(lines.as_bytes()));
+    let _ = bar_line::make_way(|| io::stderr().write_all(lines.as_bytes()));
 }

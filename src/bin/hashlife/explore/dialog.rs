@@ -2,11 +2,11 @@
 
 use ratatui::crossterm::event::{KeyCode, KeyEvent};
 
+use super::intent::Intent;
 use super::prompt::Prompt;
 use super::save::Save;
 use super::screen::last_scroll;
 use super::state::{Effect, Explorer};
-use super::timeline::Intent;
 
 pub enum Dialog {
     Prompt(Prompt),

@@ -6,10 +6,10 @@ use std::thread;
 
 use hashlife::Control;
 
-use super::event_loop::Wake;
 use super::save::Save;
 use super::state::Report;
 use super::task::{Job, Worker};
+use super::wake::Wake;
 
 pub struct Engine {
     jobs: Sender<Job>,

@@ -7,7 +7,6 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use hashlife::Control;
-use hashlife::render::Raster;
 use ratatui::crossterm::event::{self, Event, MouseEvent, MouseEventKind};
 
 use super::engine::Engine;
@@ -15,19 +14,13 @@ use super::painter::{Painter, Scene};
 use super::screen;
 use super::state::{Effect, Explorer, Report};
 use super::terminal::FullScreen;
+use super::wake::Wake;
 
 /// The longest sleep: signals are noticed and progress is redrawn this often.
 const TICK: Duration = Duration::from_millis(100);
 
 /// The longest that a frame is held back for its dots, however fast the keys come.
 const LONGEST_HOLD: Duration = Duration::from_millis(25);
-
-/// Why the drawing thread wakes.
-pub enum Wake {
-    Input(io::Result<Event>),
-    Report(Report),
-    Painted(Option<Raster>),
-}
 
 struct EventLoop {
     explorer: Explorer,

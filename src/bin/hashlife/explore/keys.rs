@@ -6,10 +6,10 @@ use ratatui::crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind, KeyModif
 use ratatui::layout::Size;
 
 use super::dialog::{Confirm, Dialog, Page};
+use super::intent::Intent;
 use super::prompt::{Prompt, Question};
 use super::state::{Effect, Explorer};
 use super::task::Task;
-use super::timeline::Intent;
 
 /// The keys as `?` lists them, in groups.
 pub const HELP: [(&str, &[(&str, &str)]); 4] = [
@@ -85,10 +85,14 @@ impl Explorer {
     }
 
     fn press(&mut self, mut key: KeyEvent) {
-        // Esc and a key right after it arrive as Alt and that key.
-        if key.modifiers == KeyModifiers::ALT {
+        // Esc and a key right after it arrive as Alt and that key. On Windows, AltGr does too.
+        let is_character = matches!(key.code, KeyCode::Char(_));
+        if key.modifiers.contains(KeyModifiers::ALT) && is_character && cfg!(unix) {
             self.press(KeyCode::Esc.into());
-            key.modifiers = KeyModifiers::NONE;
+            key.modifiers.remove(KeyModifiers::ALT);
+        }
+        if key.code == KeyCode::Char('l') && key.modifiers == KeyModifiers::CONTROL {
+            return self.effects.push(Effect::Redraw);
         }
         self.message = None;
         match (key.code, key.modifiers == KeyModifiers::CONTROL) {
@@ -96,7 +100,6 @@ impl Explorer {
                 Some(Dialog::Confirm(Confirm::Quit(_))) => self.effects.push(Effect::Interrupt),
                 _ => self.quit(Effect::Interrupt),
             },
-            (KeyCode::Char('l'), true) => self.effects.push(Effect::Redraw),
             (KeyCode::Char('z'), true) => self.effects.push(Effect::Suspend),
             // A line feed, which is how a script presses Enter.
             (KeyCode::Char('j'), true) => self.press(KeyCode::Enter.into()),

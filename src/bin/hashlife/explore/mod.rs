@@ -8,7 +8,9 @@ mod camera;
 mod dialog;
 mod engine;
 mod event_loop;
+mod grid;
 mod history;
+mod intent;
 mod keys;
 mod line_editor;
 mod mouse;
@@ -25,6 +27,7 @@ mod terminal;
 #[cfg(test)]
 mod tests;
 mod timeline;
+mod wake;
 
 pub use event_loop::run;
 pub use history::Snapshot;

@@ -4,9 +4,9 @@ use hashlife::Point;
 use ratatui::crossterm::event::{KeyCode, MouseButton, MouseEvent, MouseEventKind};
 use ratatui::layout::Position;
 
+use super::intent::Intent;
 use super::state::Explorer;
 use super::task::Task;
-use super::timeline::Intent;
 
 /// What the held button is doing.
 pub enum Drag {

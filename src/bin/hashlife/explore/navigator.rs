@@ -1,10 +1,11 @@
 //! Moving the camera with regard to the pattern: fitting, following, and zooming onto live cells.
 
 use hashlife::render::{Rasterizer, Shade, Zoom};
-use hashlife::{BigInt, Control, Pattern, Point, Rect, Rule};
+use hashlife::{Control, Pattern, Point, Rect};
 use ratatui::layout::{Position, Size};
 
 use super::camera::{Camera, middle};
+use super::grid::grid_within;
 use super::history::Snapshot;
 
 /// Zooming out stops at 2^128 cells a dot, or later if the pattern needs it.
@@ -166,23 +167,4 @@ impl Navigator {
 fn aim(camera: &mut Camera, pattern: &Pattern, levels: u32) -> bool {
     let draw = |view| Rasterizer::new(Shade::Any).draw(pattern, &view, &Control::new());
     camera.view().and_then(draw).is_ok_and(|raster| camera.aim(&raster, levels))
-}
-
-/// The rule's bounded grid, if it has one. Where it is endless, it is cut to `window`.
-pub fn grid_within(rule: &Rule, window: &Rect) -> Option<Rect> {
-    let grid = rule.grid()?;
-    let mut rect = window.clone();
-    let start = |length: u32| -BigInt::from(length / 2);
-    if grid.width() != 0 {
-        (rect.x, rect.width) = (start(grid.width()), grid.width().into());
-    }
-    if grid.height() != 0 {
-        (rect.y, rect.height) = (start(grid.height()), grid.height().into());
-    }
-    Some(rect)
-}
-
-/// Whether `rule` has room for every cell of `rect`.
-pub fn grid_holds(rule: &Rule, rect: &Rect) -> bool {
-    grid_within(rule, rect).is_none_or(|grid| grid.intersection(rect) == *rect)
 }

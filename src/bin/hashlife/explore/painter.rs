@@ -10,8 +10,8 @@ use hashlife::render::{Raster, Rasterizer, Shade};
 use hashlife::{Control, Pattern};
 
 use super::camera::Camera;
-use super::event_loop::Wake;
 use super::state::Explorer;
+use super::wake::Wake;
 
 /// How long a moved view may wait for its shades before it is shown without them.
 const PATIENCE: Duration = Duration::from_millis(20);

@@ -8,12 +8,12 @@ use hashlife::{BigUint, Point};
 use ratatui::crossterm::event::{KeyCode, KeyEvent};
 
 use super::dialog::{Confirm, Dialog};
+use super::intent::Intent;
 use super::line_editor::LineEditor;
 use super::save::{Save, output_named, typed_path};
 use super::soup::Soup;
 use super::state::Explorer;
 use super::task::Task;
-use super::timeline::Intent;
 
 /// Past this many cells, macrocell is suggested: RLE grows with the cells.
 const RLE_POPULATION: u32 = 100_000;

@@ -2,12 +2,11 @@
 
 use std::hash::{BuildHasher, RandomState};
 
-use anyhow::{Context, Error, Result, ensure};
+use anyhow::{Result, ensure};
 use hashlife::{Control, Metadata, Pattern, Point, Rect, Rule, Universe};
 
-use super::navigator::grid_holds;
+use super::grid::grid_holds;
 use crate::flags;
-use crate::view::dimensions;
 
 /// The rule of the soup that opens without a pattern: Life on a 40x20 plane with dead borders.
 const FIRST_RULE: &str = "B3/S23:P40,20";
@@ -38,17 +37,8 @@ impl Soup {
     /// Reads `WxH [DENSITY [SEED]]`, where the density is a fraction or a percentage.
     pub fn parse(text: &str) -> Result<Self> {
         let mut words = text.split_whitespace();
-        let (width, height) = dimensions(words.next().unwrap_or_default()).map_err(Error::msg)?;
-        let density = match words.next() {
-            None => Some(0.5),
-            Some(word) => match word.strip_suffix('%') {
-                Some(percent) => percent.parse().ok().map(|percent: f64| percent / 100.0),
-                None => word.parse().ok(),
-            },
-        };
-        let density = density
-            .filter(|density| (0.0..=1.0).contains(density))
-            .context("the density is from 0 to 1, or from 0% to 100%")?;
+        let (width, height) = flags::dimensions(words.next().unwrap_or_default())?;
+        let density = words.next().map_or(Ok(0.5), flags::density)?;
         let seed = words.next().map_or_else(|| Ok(random_seed()), flags::small)?;
         ensure!(words.next().is_none(), "nothing follows the seed");
         Ok(Self { width, height, density, seed })

@@ -1,5 +1,6 @@
 //! Everything the explorer knows. It touches neither the terminal nor a thread.
 
+use std::path::is_separator;
 use std::time::Instant;
 
 use anyhow::Result;
@@ -9,13 +10,15 @@ use ratatui::layout::{Position, Size};
 
 use super::camera::Camera;
 use super::dialog::{Confirm, Dialog};
+use super::grid::grid_holds;
 use super::history::Snapshot;
+use super::intent::{Intent, News};
 use super::mouse::Drag;
-use super::navigator::{Navigator, grid_holds};
+use super::navigator::Navigator;
 use super::save::Save;
 use super::task::{Job, Made};
-use super::timeline::{Intent, News, Timeline};
-use crate::exit;
+use super::timeline::Timeline;
+use crate::failure;
 
 /// The rows under the pattern: the status, and a line for messages and questions.
 pub const STATUS_ROWS: u16 = 2;
@@ -97,7 +100,8 @@ impl Explorer {
 
     /// As the file has it, control characters and all.
     pub fn name(&self) -> &str {
-        self.present().pattern.metadata().name.as_deref().unwrap_or(&self.source)
+        let file = || self.source.rsplit(is_separator).next().unwrap_or_default();
+        self.present().pattern.metadata().name.as_deref().unwrap_or_else(file)
     }
 
     pub fn resize(&mut self, window: Size) {
@@ -139,7 +143,7 @@ impl Explorer {
     }
 
     pub fn complain(&mut self, error: &anyhow::Error) {
-        let is_memory = exit::is_out_of_memory(error);
+        let is_memory = failure::is_out_of_memory(error);
         let advice = if is_memory { "; start with a larger --memory" } else { "" };
         self.message = Some(Message { text: format!("{error:#}{advice}"), is_error: true });
     }

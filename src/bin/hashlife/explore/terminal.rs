@@ -31,8 +31,10 @@ pub struct FullScreen {
 pub fn require_terminal() -> Result<()> {
     let instead = "`hashlife render` and `hashlife animate` draw without one";
     ensure!(io::stdout().is_terminal(), "explore needs a terminal, and stdout is none; {instead}");
-    let is_dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
-    ensure!(!is_dumb, "explore needs a terminal that can move its cursor; {instead}");
+    ensure!(
+        crate::terminal::takes_escapes(),
+        "explore needs a terminal that can move its cursor; {instead}"
+    );
     Ok(())
 }
 

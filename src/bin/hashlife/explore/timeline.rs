@@ -6,43 +6,13 @@ use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use hashlife::{BigUint, Control, Point};
+use hashlife::{BigUint, Control};
 
 use super::history::{History, Origin, Snapshot};
+use super::intent::{Intent, News};
 use super::speed::Speed;
 use super::task::{Job, Made, Task};
-use crate::{exit, text};
-
-/// Something the user asked for.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Intent {
-    Forward(BigUint),
-    Back(BigUint),
-    GoTo(BigUint),
-    Reset,
-    Undo,
-    Toggle(Point),
-    /// Any task but a run.
-    Do(Task),
-}
-
-/// What the rest of the explorer needs to hear of.
-pub enum News {
-    /// The present was this a moment ago. A `jump` is any move but a step.
-    Moved {
-        from: Snapshot,
-        jump: bool,
-    },
-    /// Another pattern took the place of the whole history.
-    Opened {
-        source: String,
-        warnings: Vec<String>,
-    },
-    /// The intent would lose unsaved edits, and needs [`Timeline::insist`].
-    WouldLoseEdits(Intent),
-    Notice(String),
-    Failed(anyhow::Error),
-}
+use crate::{failure, text};
 
 /// The job that the engine thread has.
 pub struct Busy {
@@ -225,7 +195,7 @@ impl Timeline {
             Ok(made) => made,
             Err(_) if control.is_cancelled() => return,
             Err(error) => {
-                if exit::is_out_of_memory(&error) && self.history.shed() {
+                if failure::is_out_of_memory(&error) && self.history.shed() {
                     return self.retry(task, jump);
                 }
                 return self.fail(error);

@@ -12,9 +12,9 @@ use anyhow::{Context, Result};
 use hashlife::format::{self, Format};
 use hashlife::{Control, Pattern};
 
-pub use self::pending::{Pending, discard_unfinished};
+pub use self::pending::Pending;
 use self::place::Place;
-use crate::exit::usage;
+use crate::failure::usage;
 
 /// The extensions that patterns are saved under.
 pub const PATTERN_KINDS: &[&str] = &["rle", "mc", "cells", "lif"];

@@ -3,7 +3,6 @@
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result};
 use flate2::Compression;
@@ -11,26 +10,11 @@ use flate2::write::GzEncoder;
 
 use super::Output;
 use super::place::{Place, folder_of};
-use crate::{progress, signals};
+use crate::console::bar_line;
+use crate::{signals, unfinished};
 
 const BUFFER: usize = 1 << 16;
 const SUFFIX: &str = ".hashlife-tmp";
-
-/// Every temporary file that exists, for an exit that runs no destructor.
-static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
-
-fn unfinished() -> MutexGuard<'static, Vec<PathBuf>> {
-    UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// Deletes every temporary file. No new one is made while the result is held.
-pub fn discard_unfinished() -> impl Sized {
-    let mut paths = unfinished();
-    for path in paths.drain(..) {
-        let _ = fs::remove_file(path);
-    }
-    paths
-}
 
 /// A buffered output. If it is a file, dropping it leaves the old one as it was.
 pub struct Pending {
@@ -118,14 +102,14 @@ enum Sink {
 impl Write for Sink {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         match self {
-            Self::Stdout => progress::make_way_for_stdout(|| io::stdout().write(bytes)),
+            Self::Stdout => bar_line::make_way_for_stdout(|| io::stdout().write(bytes)),
             Self::Stream(file) | Self::File(Temporary { file, .. }, _) => file.write(bytes),
         }
     }
 
     fn flush(&mut self) -> io::Result<()> {
         match self {
-            Self::Stdout => progress::make_way_for_stdout(|| io::stdout().flush()),
+            Self::Stdout => bar_line::make_way_for_stdout(|| io::stdout().flush()),
             Self::Stream(_) | Self::File(..) => Ok(()),
         }
     }
@@ -145,7 +129,7 @@ impl Temporary {
             // A rename would replace a write-protected file without a word.
             OpenOptions::new().write(true).open(target)?;
         }
-        let mut unfinished = unfinished();
+        let mut unfinished = unfinished::files();
         let (file, path) = tempfile::Builder::new()
             .prefix(&prefix(target))
             .suffix(SUFFIX)
@@ -180,7 +164,7 @@ impl Temporary {
 impl Drop for Temporary {
     fn drop(&mut self) {
         let _ = fs::remove_file(&self.path);
-        unfinished().retain(|path| *path != self.path);
+        unfinished::files().retain(|path| *path != self.path);
     }
 }
 

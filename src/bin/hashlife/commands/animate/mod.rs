@@ -16,7 +16,8 @@ use hashlife::{BigUint, Control};
 use self::camera::{Camera, Motion, Velocity};
 use self::timeline::Timeline;
 use crate::context::Context;
-use crate::exit::{Status, usage};
+use crate::exit::Status;
+use crate::failure::usage;
 use crate::flags;
 use crate::view::{Canvas, Medium, ViewArgs};
 
@@ -81,7 +82,7 @@ pub fn run(args: Args, context: &Context) -> Result<Status> {
 
     let (timeline, motion) = plan(&args, medium, context)?;
     let (bounds, mut camera) = camera::survey(&timeline, motion, &args.view, context)?;
-    let canvas = args.view.canvas(medium, bounds, context)?;
+    let canvas = args.view.canvas(medium, bounds)?;
     camera.start_at(canvas.view().viewport());
     let mut film = Film { timeline, camera, canvas };
     match &output {

@@ -1,19 +1,19 @@
 //! Frames as text on stdout: played in place on a terminal, and one after another in a pipe.
 
 use std::io::{self, IsTerminal};
+use std::thread;
 use std::time::{Duration, Instant};
-use std::{env, thread};
 
 use anyhow::Result;
 use hashlife::Control;
 use ratatui::crossterm::cursor::{Hide, MoveToPreviousLine, Show};
 use ratatui::crossterm::execute;
-use ratatui::crossterm::terminal::{self, Clear, ClearType, DisableLineWrap, EnableLineWrap};
+use ratatui::crossterm::terminal::{Clear, ClearType, DisableLineWrap, EnableLineWrap};
 
 use super::{Film, Frame};
 use crate::context::Context;
 use crate::view::Painter;
-use crate::{console, text};
+use crate::{console, terminal, text};
 
 /// How soon a wait between frames notices Ctrl-C.
 const NAP: Duration = Duration::from_millis(50);
@@ -21,7 +21,7 @@ const NAP: Duration = Duration::from_millis(50);
 /// With `repeat`, a terminal shows the film again and again until Ctrl-C.
 pub fn play(film: &mut Film, frame_time: Duration, repeat: bool, context: &Context) -> Result<()> {
     let (painter, control) = (film.canvas.painter.clone(), context.control());
-    if !io::stdout().is_terminal() || env::var_os("TERM").is_some_and(|term| term == "dumb") {
+    if !io::stdout().is_terminal() || !terminal::takes_escapes() {
         return film.shoot(control, |frame| {
             let gap = if frame.index > 0 { "\n" } else { "" };
             console::print(format_args!("{gap}{}", picture(&frame, &painter)?))?;
@@ -77,9 +77,8 @@ impl Screen {
     }
 
     /// Draws over the last frame. What does not fit in the window is cut off.
-    fn show(&mut self, picture: &str, status: &str) -> io::Result<()> {
-        let height = terminal::size().ok().map(|(_, lines)| lines).filter(|&lines| lines > 0);
-        let room = height.unwrap_or(u16::MAX).saturating_sub(2);
+    fn show(&mut self, picture: &str, status: &str) -> Result<()> {
+        let room = terminal::window().1.saturating_sub(2);
         let mut text = match self.lines_shown {
             0 => String::new(),
             lines => MoveToPreviousLine(lines).to_string(),

@@ -13,9 +13,10 @@ use hashlife::render::GifWriter;
 use super::{Film, Frame};
 use crate::console;
 use crate::context::Context;
-use crate::exit::usage;
+use crate::failure::usage;
 use crate::output::Output;
 use crate::progress::Bar;
+use crate::view::too_large;
 
 const KINDS: &[&str] = &["ppm", "png", "gif", "txt"];
 
@@ -62,7 +63,8 @@ pub fn record(
             console::warn("a GIF plays at most 50 frames a second");
         }
         let (universe, view) = (context.universe()?, film.canvas.view());
-        let mut gif = GifWriter::new(&mut file, universe, view, &painter.theme, frame_time)?;
+        let mut gif = GifWriter::new(&mut file, universe, view, &painter.theme, frame_time)
+            .map_err(|error| too_large((view.width(), view.height()), error))?;
         in_order(film, context, |frame| gif.add(&frame.raster).with_context(failure))?;
         gif.finish().with_context(failure)?;
     } else {

@@ -9,7 +9,7 @@ use super::Args;
 use super::camera::{Motion, Velocity};
 use super::timeline::Timeline;
 use crate::context::Context;
-use crate::exit::usage;
+use crate::failure::usage;
 use crate::progress::Bar;
 use crate::view::Medium;
 use crate::{console, text};

@@ -3,24 +3,27 @@
 mod axis;
 mod chart;
 mod svg;
-mod terminal;
+mod text_chart;
 
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use hashlife::BigUint;
 use hashlife::analysis::{self, Sample, Spacing};
-use serde_json::{Value, json};
+use hashlife::{BigUint, Pattern, Rect, Reservation};
 
+use self::chart::Chart;
+use self::text_chart::Style;
 use crate::context::Context;
-use crate::exit::{self, Status};
+use crate::exit::Status;
+use crate::failure;
 use crate::flags::{self, TargetArgs};
-use crate::output::Output;
+use crate::json::{Object, object};
 use crate::progress::Bar;
-use crate::{console, report, text};
-use chart::Chart;
-use terminal::Style;
+use crate::view::ViewArgs;
+use crate::{console, report, save, terminal, text};
+
+const MOST_COLUMNS: u32 = 160;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -73,43 +76,45 @@ fn samples(text: &str) -> Result<usize> {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Status> {
-    let open = |path: &PathBuf| Output::new(path, args.format.as_deref(), &["csv", "svg"]);
-    let outputs = args.output.iter().map(open).collect::<Result<Vec<_>>>()?;
+    let format = args.format.as_deref();
+    let outputs = save::outputs(&args.output, format, &["csv", "svg"], &ViewArgs::default())?;
     let on_stdout = outputs.iter().filter(|output| output.is_stdout()).count();
     if on_stdout + usize::from(args.json) > 1 {
-        return Err(exit::usage("only one of -o - and --json can write to stdout"));
+        return Err(failure::usage("only one of -o - and --json can write to stdout"));
     }
 
-    let (name, samples) =
+    let (name, samples, _memory) =
         report::failure_as_json(&args.pattern, args.json, measure(&args, context))?;
     let exponent = analysis::growth_exponent(&samples);
     let chart = Chart::new(name, &samples, exponent, args.log);
     for output in &outputs {
-        output.write(|writer| match output.kind() {
+        save::carry_on(output.write(|writer| match output.kind() {
             "svg" => Ok(writer.write_all(svg::draw(&chart)?.as_bytes())?),
             _ => Ok(write_csv(&samples, writer)?),
-        })?;
+        }))?;
     }
 
     if args.json {
-        let samples: Value = samples.iter().map(sample_json).collect();
-        console::json(&report::with_file(
-            &args.pattern,
-            json!({ "exponent": exponent, "samples": samples }),
-        ))?;
+        let line = report::file(&args.pattern).with(object! { "exponent": exponent });
+        console::json(line.with_list("samples", samples.iter().map(sample_json)))?;
     } else if on_stdout > 0 {
         console::note(&chart.summary);
     } else {
         if outputs.is_empty() {
-            console::print(terminal::draw(&chart, args.style, columns()))?;
+            let (columns, _) = terminal::size(io::stdout().is_terminal());
+            console::print(text_chart::draw(
+                &chart,
+                args.style,
+                columns.min(MOST_COLUMNS) as usize,
+            ))?;
         }
         console::println(&chart.summary)?;
     }
     Ok(Status::Done)
 }
 
-/// The pattern's name, and its samples.
-fn measure(args: &Args, context: &Context) -> Result<(String, Vec<Sample>)> {
+/// The pattern's name, its samples, and the memory that is set aside for them.
+fn measure(args: &Args, context: &Context) -> Result<(String, Vec<Sample>, Reservation)> {
     let pattern = context.load(&args.pattern)?;
     let last = pattern.generation() + args.target.generations(&pattern)?;
     let first = args.from.as_ref().unwrap_or(pattern.generation());
@@ -117,23 +122,29 @@ fn measure(args: &Args, context: &Context) -> Result<(String, Vec<Sample>)> {
         let [from, start, end] = [first, pattern.generation(), &last].map(text::short);
         bail!("--from {from} is outside the run, which goes from generation {start} to {end}");
     }
+    let memory = reserve(&pattern, first, &last, args)?;
     let spacing = if args.log { Spacing::Logarithmic } else { Spacing::Linear };
     let generations = spacing.generations(first, &last, args.samples)?;
 
-    let _bar = Bar::generations(context, &pattern, Some(&last));
+    let _bar = Bar::generations(context.control(), &pattern, Some(&last));
     let name = pattern
         .metadata()
         .name
         .clone()
         .unwrap_or_else(|| args.pattern.to_string_lossy().into_owned());
-    Ok((text::safe(&name), analysis::growth(&pattern, &generations, context.control())?))
+    Ok((text::safe(&name), analysis::growth(&pattern, &generations, context.control())?, memory))
 }
 
-fn columns() -> usize {
-    let size =
-        io::stdout().is_terminal().then(ratatui::crossterm::terminal::size).and_then(Result::ok);
-    size.filter(|&(columns, _)| columns > 0)
-        .map_or(80, |(columns, _)| usize::from(columns).min(160))
+/// Counts the samples, and the chart or the line that is made of them, against the memory cap.
+fn reserve(pattern: &Pattern, first: &BigUint, last: &BigUint, args: &Args) -> Result<Reservation> {
+    let count = u64::try_from(last - first + 1u32).unwrap_or(u64::MAX).min(args.samples as u64);
+    // No cell outruns light, which bounds the length of every number.
+    let Rect { x, y, width, height } = pattern.bounds().unwrap_or_default();
+    let bits = [last.bits(), x.bits(), y.bits(), width.bits(), height.bits()].into_iter().max();
+    let (fixed, for_each_bit) = if args.json { (1000, 10) } else { (640, 2) };
+    let bytes = count * (fixed + for_each_bit * bits.unwrap_or(0));
+    let what = format!("a plot of {}", text::count(count, "sample"));
+    pattern.universe().reserve(bytes).map_err(|error| failure::no_room_for(what, error))
 }
 
 fn write_csv(samples: &[Sample], writer: &mut dyn Write) -> io::Result<()> {
@@ -151,10 +162,10 @@ fn write_csv(samples: &[Sample], writer: &mut dyn Write) -> io::Result<()> {
     Ok(())
 }
 
-fn sample_json(sample: &Sample) -> Value {
-    json!({
+fn sample_json(sample: &Sample) -> Object {
+    object! {
         "generation": sample.generation.to_string(),
         "population": sample.population.to_string(),
         "bounds": report::bounds(sample.bounds.as_ref()),
-    })
+    }
 }

@@ -8,13 +8,14 @@ use std::time::Instant;
 
 use anyhow::Result;
 use hashlife::{BigUint, Pattern};
-use serde_json::json;
 
 use self::stops::{Recorder, Stops};
 use crate::context::Context;
-use crate::exit::{Status, usage};
+use crate::exit::Status;
+use crate::failure::usage;
 use crate::flags::{self, TargetArgs};
 use crate::job::{CheckpointArgs, Job};
+use crate::json::object;
 use crate::output::Output;
 use crate::progress::Bar;
 use crate::save::{self, SaveArgs};
@@ -93,7 +94,7 @@ impl Args {
 fn advance(args: &Args, outputs: &[Output], began: Instant, context: &Context) -> Result<()> {
     let start = context.load(&args.pattern)?;
     let target = start.generation() + args.target.generations(&start)?;
-    let mut job = Job::start(context, &start, target.clone(), &args.checkpoint)?;
+    let mut job = Job::start(context.control(), &start, target.clone(), &args.checkpoint)?;
     let reporter = Reporter { args, outputs, resumed_from: job.resumed_from().cloned(), began };
 
     let Some(every) = &args.every else {
@@ -101,7 +102,7 @@ fn advance(args: &Args, outputs: &[Output], began: Instant, context: &Context) -
         let end = job.finish()?;
         save::all(&end, outputs, &args.view, context)?;
         if args.show {
-            save::carry_on(args.view.show(&end, context))?;
+            save::carry_on(args.view.show(&end, context.control()))?;
         }
         return reporter.print(&end, true);
     };
@@ -154,13 +155,14 @@ impl Reporter<'_> {
     }
 
     fn print_json(&self, pattern: &Pattern) -> Result<()> {
-        let mut object = report::with_file(&self.args.pattern, report::pattern(pattern)?);
+        let mut line = report::file(&self.args.pattern).with(report::pattern(pattern)?);
         if let Some(generation) = &self.resumed_from {
-            object["resumed_from"] = json!(generation.to_string());
+            line = line.with(object! { "resumed_from": generation.to_string() });
         }
         if self.args.stats {
-            object["stats"] = stats::json(&pattern.universe().stats(), self.began.elapsed());
+            let stats = stats::json(&pattern.universe().stats(), self.began.elapsed());
+            line = line.with(object! { "stats": stats });
         }
-        Ok(console::json(&object)?)
+        console::json(line)
     }
 }

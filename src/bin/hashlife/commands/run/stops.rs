@@ -9,7 +9,7 @@ use num_integer::Integer;
 use super::Args;
 use crate::console;
 use crate::context::Context;
-use crate::exit::usage;
+use crate::failure::usage;
 use crate::job::{CheckpointArgs, Job};
 use crate::output::Output;
 use crate::view::{Canvas, Medium};
@@ -52,7 +52,8 @@ impl Stops {
             console::note("the view is fitted to a sample of the stops; --viewport sets it");
         }
         let sample = Self::new(&self.start, &self.target, &(stride.max(1u32.into()) * &self.every));
-        let mut job = Job::start(context, start, self.target.clone(), &CheckpointArgs::default())?;
+        let mut job =
+            Job::start(context.control(), start, self.target.clone(), &CheckpointArgs::default())?;
         let mut all = Rect::default();
         for (_, generation) in sample.from(None) {
             all = all.union(&job.advance_to(&generation)?.bounds().unwrap_or_default());
@@ -88,7 +89,7 @@ impl Recorder {
             stops.bounds(start, context)?
         };
         let canvas = |medium: Option<Medium>| {
-            medium.map(|medium| args.view.canvas(medium, bounds.clone(), context)).transpose()
+            medium.map(|medium| args.view.canvas(medium, bounds.clone())).transpose()
         };
         let outputs = outputs.into_iter().map(|output| {
             let canvas = canvas(medium(&output))?;

@@ -5,7 +5,7 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 
 use super::palette::Palette;
-use crate::explore::navigator::grid_within;
+use crate::explore::grid::grid_within;
 use crate::explore::state::{Explorer, cell_rect};
 
 pub fn draw(
