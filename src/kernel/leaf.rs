@@ -77,7 +77,9 @@ impl BitOr for Leaf {
 
     #[inline(always)]
     fn bitor(mut self, other: Self) -> Self {
-        self.0.iter_mut().zip(&other.0).for_each(|(row, other)| *row |= other);
+        for y in 0..Self::SIDE {
+            self.0[y] |= other.0[y];
+        }
         self
     }
 }
@@ -87,7 +89,9 @@ impl BitXor for Leaf {
 
     #[inline(always)]
     fn bitxor(mut self, other: Self) -> Self {
-        self.0.iter_mut().zip(&other.0).for_each(|(row, other)| *row ^= other);
+        for y in 0..Self::SIDE {
+            self.0[y] ^= other.0[y];
+        }
         self
     }
 }

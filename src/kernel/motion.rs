@@ -182,27 +182,38 @@ impl Job for FourGenerations<'_> {
 /// The cells of `after`, the block's centre eight generations on, that seem to travel backward.
 /// It is a guess, which decides only how fast StreamLife runs.
 pub(crate) fn going_backward(before: Block, after: &Leaf) -> Leaf {
-    let any = |velocities: &[(i32, i32)]| {
-        velocities
-            .iter()
-            .fold(Leaf::EMPTY, |all, &velocity| all | travelling(before, after, velocity))
-    };
-    let mut backward = any(&VELOCITIES[4..]);
-    if !backward.is_empty() {
-        let otherwise = any(&VELOCITIES[..4]) | travelling(before, after, (0, 0));
-        backward = (backward | otherwise) ^ otherwise;
+    let (before, mut backward, mut otherwise) = (narrow_rows(before), Leaf::EMPTY, Leaf::EMPTY);
+    for &velocity in &VELOCITIES[4..] {
+        backward = backward | travelling(&before, after, velocity);
     }
-    backward
+    if backward.is_empty() {
+        return backward;
+    }
+    for &velocity in &VELOCITIES[..4] {
+        otherwise = otherwise | travelling(&before, after, velocity);
+    }
+    otherwise = otherwise | travelling(&before, after, (0, 0));
+    (backward | otherwise) ^ otherwise
+}
+
+/// The western and the eastern halves of a block's rows.
+fn narrow_rows([nw, ne, sw, se]: Block) -> [[u16; SIDE]; 2] {
+    let mut halves = [[0; SIDE]; 2];
+    for (half, (north, south)) in halves.iter_mut().zip([(nw, sw), (ne, se)]) {
+        half[..Leaf::SIDE].copy_from_slice(&north.0);
+        half[Leaf::SIDE..].copy_from_slice(&south.0);
+    }
+    halves
 }
 
 /// The cells of `after` that a velocity explains, together with all within two cells of them.
-#[inline(always)]
-fn travelling(before: Block, after: &Leaf, (dx, dy): (i32, i32)) -> Leaf {
-    let half = Leaf::SIDE as i32 / 2;
-    let moved = Leaf::window(before, (half - 2 * dx) as usize, (half - 2 * dy) as usize);
+#[inline(never)]
+fn travelling([west, east]: &[[u16; SIDE]; 2], after: &Leaf, (dx, dy): (i32, i32)) -> Leaf {
+    let (x, y) = ((8 - 2 * dx) as u16 % 16, (8 - 2 * dy) as usize);
+    let (west, east) = (&west[y..y + Leaf::SIDE], &east[y..y + Leaf::SIDE]);
     let (mut wrong, mut explained) = ([0; Leaf::SIDE + 4], *after);
     for y in 0..Leaf::SIDE {
-        let row = moved.0[y] ^ after.0[y];
+        let row = (west[y] >> x | east[y] << ((16 - x) % 16)) ^ after.0[y];
         wrong[y + 2] = row | row << 1 | row << 2 | row >> 1 | row >> 2;
     }
     for y in 0..Leaf::SIDE {
