@@ -4,6 +4,8 @@
 //! that the bucket points to. So it is made in three steps, *aim*, *guess* and *settle*, each of
 //! which starts the read that the next one needs, and the caller does other work in between.
 
+use std::mem::MaybeUninit;
+
 use super::Key;
 use super::index::Probe;
 
@@ -12,8 +14,9 @@ use super::index::Probe;
 #[repr(C)]
 pub(super) struct Lookup<K> {
     pub key: K,
-    pub probe: Probe,
-    pub guess: u32,
+    /// These two are written by the first step and by the second.
+    pub probe: MaybeUninit<Probe>,
+    pub guess: MaybeUninit<u32>,
     /// The caller's, to say what the lookup is for.
     pub purpose: u32,
 }
@@ -21,19 +24,20 @@ pub(super) struct Lookup<K> {
 /// Up to a fixed number of lookups. It must be empty whenever the tables grow or are collected.
 pub(crate) struct Batch<K = Key> {
     pub(super) lookups: Vec<Lookup<K>>,
-    /// How many have taken their first step.
+    /// How many have taken their first step, and their second.
     pub(super) aimed: usize,
+    pub(super) guessed: usize,
 }
 
 impl<K> Default for Batch<K> {
     fn default() -> Self {
-        Self { lookups: Vec::new(), aimed: 0 }
+        Self { lookups: Vec::new(), aimed: 0, guessed: 0 }
     }
 }
 
 impl<K: Copy> Batch<K> {
     pub(crate) fn with_capacity(capacity: usize) -> Self {
-        Self { lookups: Vec::with_capacity(capacity + 1), aimed: 0 }
+        Self { lookups: Vec::with_capacity(capacity + 1), aimed: 0, guessed: 0 }
     }
 
     #[inline(always)]
@@ -41,47 +45,31 @@ impl<K: Copy> Batch<K> {
         self.lookups.len()
     }
 
+    /// Adds the keys whose condition holds, each with its purpose, and says how many that is. It
+    /// takes no branch on the conditions, which are as good as random.
     #[inline(always)]
-    pub(crate) fn adder(&mut self) -> Adder<'_, K> {
-        let batch = &mut self.lookups;
-        Adder { start: batch.as_mut_ptr(), len: batch.len(), capacity: batch.capacity(), batch }
+    pub(crate) fn add_each<const N: usize>(&mut self, keys: [(bool, K, u32); N]) -> usize {
+        let len = self.lookups.len();
+        let (first, mut count) = (self.lookups.spare_capacity_mut()[..N].as_mut_ptr(), 0);
+        for i in 0..N {
+            let (condition, key, purpose) = keys[i];
+            let (probe, guess) = (MaybeUninit::uninit(), MaybeUninit::uninit());
+            // SAFETY: `count` is at most `i`, so the place is among the N that were checked.
+            unsafe { (*first.add(count)).write(Lookup { key, probe, guess, purpose }) };
+            count += usize::from(condition);
+        }
+        // SAFETY: each place that was counted has been written.
+        unsafe { self.lookups.set_len(len + count) };
+        count
     }
 
     #[inline(always)]
     pub(crate) fn add_if(&mut self, condition: bool, key: K, purpose: u32) {
-        self.adder().add_if(condition, key, purpose);
+        self.add_each([(condition, key, purpose)]);
     }
 
     #[inline(always)]
     pub(crate) fn add(&mut self, key: K, purpose: u32) {
         self.add_if(true, key, purpose);
-    }
-}
-
-/// Adds to a batch through copies of its fields, which stay in registers.
-pub(crate) struct Adder<'a, K = Key> {
-    batch: &'a mut Vec<Lookup<K>>,
-    start: *mut Lookup<K>,
-    len: usize,
-    capacity: usize,
-}
-
-impl<K> Adder<'_, K> {
-    #[inline(always)]
-    pub(crate) fn len(&self) -> usize {
-        self.len
-    }
-
-    /// Takes no branch on `condition`, which is as good as random.
-    #[inline(always)]
-    pub(crate) fn add_if(&mut self, condition: bool, key: K, purpose: u32) {
-        assert!(self.len < self.capacity);
-        let lookup = Lookup { key, probe: Probe::default(), guess: 0, purpose };
-        // SAFETY: the place is within the batch's capacity, and is written before it is counted.
-        unsafe {
-            self.start.add(self.len).write(lookup);
-            self.len += usize::from(condition);
-            self.batch.set_len(self.len);
-        }
     }
 }

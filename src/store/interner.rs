@@ -5,7 +5,7 @@ use super::collect::Tables;
 use super::index::{Buckets, Probe};
 use super::nodes::{Arena, Node, Record, Records};
 use super::table::{Stock, Table};
-use super::{Id, Key, Nodes};
+use super::{Entry, Id, Key, Nodes};
 use crate::kernel::Leaf;
 
 /// A number of new records of each kind.
@@ -112,7 +112,7 @@ impl<'a, R: Record> Finder<'a, R> {
     pub(crate) fn aim(&self, batch: &mut Batch<R::Key>) {
         let index = self.index;
         for lookup in &mut batch.lookups[batch.aimed..] {
-            lookup.probe = index.probe(R::hash(&lookup.key));
+            lookup.probe.write(index.probe(R::hash(&lookup.key)));
         }
         batch.aimed = batch.len();
     }
@@ -123,25 +123,42 @@ impl<'a, R: Record> Finder<'a, R> {
         let (index, records) = (self.index, self.records);
         assert!(batch.aimed == batch.len());
         for lookup in &mut batch.lookups {
-            lookup.guess = index.guess(lookup.probe);
-            records.0.prefetch(lookup.guess as usize);
+            // SAFETY: every lookup has been aimed.
+            let slot = index.guess(unsafe { lookup.probe.assume_init() });
+            lookup.guess.write(slot);
+            records.0.prefetch(slot as usize);
         }
+        batch.guessed = batch.len();
     }
 
     /// The last step: checks the guesses, creates the records that do not exist, and empties the
     /// batch. `found` gets each lookup's purpose and id.
     #[inline(always)]
     pub(crate) fn settle(&mut self, batch: &mut Batch<R::Key>, mut found: impl FnMut(u32, Id)) {
+        self.settle_records(
+            batch,
+            #[inline(always)]
+            |purpose, slot, _| found(purpose, R::id(slot)),
+        );
+    }
+
+    #[inline(always)]
+    fn settle_records(&mut self, batch: &mut Batch<R::Key>, mut found: impl FnMut(u32, u32, &R)) {
         let records = self.records;
+        assert!(batch.guessed == batch.len());
         for lookup in &batch.lookups {
-            let mut slot = lookup.guess;
-            if *records.get(slot).key() != lookup.key {
-                slot = self.find_or_create(&lookup.key, lookup.probe);
+            // SAFETY: every lookup has been aimed, and has a guess.
+            let (probe, mut slot) =
+                unsafe { (lookup.probe.assume_init(), lookup.guess.assume_init()) };
+            let mut record = records.get(slot);
+            if *record.key() != lookup.key {
+                slot = self.find_or_create(&lookup.key, probe);
+                record = records.get(slot);
             }
-            found(lookup.purpose, R::id(slot));
+            found(lookup.purpose, slot, record);
         }
         batch.lookups.clear();
-        batch.aimed = 0;
+        (batch.aimed, batch.guessed) = (0, 0);
     }
 
     /// All three steps, for a caller with nothing else to do.
@@ -155,5 +172,17 @@ impl<'a, R: Record> Finder<'a, R> {
         self.aim(batch);
         self.guess(batch);
         self.settle(batch, |_, id| found(id));
+    }
+}
+
+impl Finder<'_, Node> {
+    /// [`settle`](Self::settle), for a caller that wants each record's result too.
+    #[inline(always)]
+    pub(crate) fn settle_jobs(&mut self, batch: &mut Batch, mut found: impl FnMut(u32, Id, Entry)) {
+        self.settle_records(
+            batch,
+            #[inline(always)]
+            |purpose, slot, node| found(purpose, Id(slot), node.result()),
+        );
     }
 }

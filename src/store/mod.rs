@@ -24,7 +24,7 @@ use std::ops::Range;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 
-pub(crate) use batch::{Adder, Batch};
+pub(crate) use batch::Batch;
 pub use budget::Reservation;
 pub(crate) use editor::Editor;
 pub(crate) use id::{Claim, Entry, Id, Key, Quad, Question};

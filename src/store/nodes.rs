@@ -31,6 +31,13 @@ pub(crate) struct Node {
     result: AtomicU32,
 }
 
+impl Node {
+    #[inline(always)]
+    pub(super) fn result(&self) -> Entry {
+        Entry(self.result.load(Acquire))
+    }
+}
+
 #[inline(always)]
 fn fold(a: u64, b: u64) -> u64 {
     let product = u128::from(a) * u128::from(b);
@@ -140,7 +147,7 @@ impl Records<'_> {
 
     #[inline(always)]
     pub(crate) fn result(self, id: Id) -> Entry {
-        Entry(self.get(id.0).result.load(Acquire))
+        self.get(id.0).result()
     }
 
     #[inline(always)]

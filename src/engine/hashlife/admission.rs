@@ -31,7 +31,7 @@ impl Worker<'_> {
             } else if let Some(task) = door.own_task(result) {
                 door.tasks.wait(slot, task);
             } else if result.is_known() {
-                door.tasks.fill(slot, result);
+                door.tasks.fill(slot, result.id());
             } else {
                 elsewhere.push(Request { job, slot });
                 places -= 1;

@@ -64,8 +64,15 @@ pub(super) struct Tally {
 impl Tally {
     #[inline(always)]
     pub fn note_finished(&mut self, records: Records, task: &Task, result: Id) {
-        if task.level > self.highest_level
-            && !result.is_empty()
+        if task.level > self.highest_level {
+            self.note_high(records, task, result);
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn note_high(&mut self, records: Records, task: &Task, result: Id) {
+        if !result.is_empty()
             && matches!(task.next, Next::Join | Next::JoinPairs)
             && matches!(
                 records.key(task.job).into(),

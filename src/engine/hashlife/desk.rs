@@ -1,20 +1,18 @@
 //! What a task can ask for.
 
-use super::lookups::{Layer, Lookups, PairFor, RareLookups};
+use super::lookups::{Layer, Lookups, PairFor};
 use super::queue::{Queue, Top};
 use super::tasks::{Next, Request, Slot, TaskId, TasksInUse};
 use super::worker::Worker;
 use crate::kernel::Leaf;
-use crate::store::{Adder, Entry, Id, Key, Nodes, Records};
+use crate::store::{Entry, Id, Key, Nodes, Quad, Records};
 
 /// The parts of a worker that tasks write to, taken out so that they stay in registers.
 pub(super) struct Desk<'a> {
     pub records: Records<'a>,
     pub tasks: TasksInUse<'a>,
     requests: Top<'a, Request>,
-    jobs: Adder<'a>,
-    conclusions: Adder<'a>,
-    rare: &'a mut RareLookups,
+    lookups: &'a mut Lookups,
 }
 
 impl Worker<'_> {
@@ -26,14 +24,11 @@ impl Worker<'_> {
     /// With the tasks that are opened and those that are rare.
     #[inline(always)]
     pub fn desk_and_queues(&mut self) -> (Desk<'_>, &mut Queue<TaskId>, &mut Queue<TaskId>) {
-        let Lookups { jobs, conclusions, rare, .. } = &mut *self.agenda.adding;
         let desk = Desk {
             records: self.nodes.records(),
             tasks: self.agenda.tasks.in_use(),
             requests: self.agenda.requests.top(),
-            jobs: jobs.adder(),
-            conclusions: conclusions.adder(),
-            rare,
+            lookups: &mut self.agenda.adding,
         };
         (desk, &mut self.agenda.opened, &mut self.agenda.rare)
     }
@@ -42,18 +37,14 @@ impl Worker<'_> {
 impl<'a> Desk<'a> {
     #[inline(always)]
     pub fn ask(&mut self, task: TaskId) -> Asking<'_, 'a> {
-        Asking { earlier: self.asked(), desk: self, task, rare: 0 }
-    }
-
-    #[inline(always)]
-    fn asked(&self) -> usize {
-        self.jobs.len() + self.requests.len()
+        self.tasks[task].parts = [Entry::known(Id::EMPTY); 9];
+        Asking { desk: self, task, pending: 0, jobs: 0 }
     }
 
     /// Ends a task, whose result is the record with this key.
     #[inline(always)]
     pub fn conclude(&mut self, task: TaskId, result: Key) {
-        self.conclusions.add_if(true, result, task);
+        self.lookups.conclusions.add(result, task);
     }
 }
 
@@ -61,49 +52,55 @@ impl<'a> Desk<'a> {
 pub(super) struct Asking<'d, 'a> {
     desk: &'d mut Desk<'a>,
     task: TaskId,
-    /// The lookups and requests of other tasks, and this one's rare lookups.
-    earlier: usize,
-    rare: u32,
+    /// Its requests and rare lookups, and its lookups of jobs.
+    pending: usize,
+    jobs: usize,
 }
 
 impl Asking<'_, '_> {
-    #[inline(always)]
-    fn slot(&mut self, part: usize, entry: Entry) -> Slot {
-        self.desk.tasks[self.task].parts[part] = entry;
-        Slot::new(self.task, part)
-    }
-
-    /// The purpose of a rare lookup. Where none is `needed`, the part is empty.
+    /// The purpose of a rare lookup. Where none is `needed`, the part stays empty.
     #[inline(always)]
     fn purpose(&mut self, part: usize, needed: bool) -> u32 {
-        self.rare += u32::from(needed);
-        self.slot(part, Entry::known(Id::EMPTY)).into()
+        self.pending += usize::from(needed);
+        Slot::new(self.task, part).into()
     }
 
     #[inline(always)]
-    pub fn result_of(&mut self, part: usize, job: Id) {
+    fn request(&mut self, part: usize, job: Id) -> (bool, Request) {
         let result = self.desk.records.result(job);
-        let slot = self.slot(part, result);
-        self.desk.requests.push_if(!result.is_known(), Request { job, slot });
+        self.desk.tasks[self.task].parts[part] = result;
+        (!result.is_known(), Request { job, slot: Slot::new(self.task, part) })
     }
 
+    /// Asks for the results of four records.
     #[inline(always)]
-    pub fn result_of_key(&mut self, part: usize, key: Key) {
-        let slot = self.slot(part, Entry::known(Id::EMPTY));
-        self.desk.jobs.add_if(!key.is_empty(), key, slot.into());
+    pub fn results_of(&mut self, parts: [usize; 4], [a, b, c, d]: Quad) {
+        let (a, b) = (self.request(parts[0], a), self.request(parts[1], b));
+        let (c, d) = (self.request(parts[2], c), self.request(parts[3], d));
+        self.pending += self.desk.requests.push_each([a, b, c, d]);
+    }
+
+    /// Asks for the results of the records with these keys.
+    #[inline(always)]
+    pub fn results_of_keys<const N: usize>(&mut self, parts: [usize; N], keys: [Key; N]) {
+        let mut lookups = [(false, Key::default(), 0); N];
+        for i in 0..N {
+            lookups[i] = (!keys[i].is_empty(), keys[i], Slot::new(self.task, parts[i]).into());
+        }
+        self.jobs += self.desk.lookups.jobs.add_each(lookups);
     }
 
     #[inline(always)]
     pub fn partial_result_of_key(&mut self, part: usize, key: Key) {
         let purpose = self.purpose(part, !key.is_empty());
-        let batch = &mut self.desk.rare.used().partial_jobs;
+        let batch = &mut self.desk.lookups.rare.used().partial_jobs;
         batch.add_if(!key.is_empty(), key, purpose);
     }
 
     #[inline(always)]
     pub fn record(&mut self, part: usize, key: Key) {
         let purpose = self.purpose(part, !key.is_empty());
-        let batch = &mut self.desk.rare.used().records;
+        let batch = &mut self.desk.lookups.rare.used().records;
         batch.add_if(!key.is_empty(), key, purpose);
     }
 
@@ -115,7 +112,7 @@ impl Asking<'_, '_> {
         }
         let centre = Leaf::centre(nodes.block(square.children()));
         let purpose = self.purpose(part, !centre.is_empty());
-        let batch = &mut self.desk.rare.used().leaves;
+        let batch = &mut self.desk.lookups.rare.used().leaves;
         batch.add_if(!centre.is_empty(), centre, purpose);
     }
 
@@ -124,14 +121,17 @@ impl Asking<'_, '_> {
     pub fn of_pair(&mut self, part: usize, [first, second]: [Key; 2], wanted: PairFor) {
         let (has_first, has_second) = (!first.is_empty(), !second.is_empty());
         let slot = self.purpose(part, has_first | has_second).into();
-        let mut pairs = self.desk.rare.used().pairs.adder();
-        pairs.add_if(has_first, first, Layer { slot, wanted, layer: 0, last: !has_second }.into());
-        pairs.add_if(has_second, second, Layer { slot, wanted, layer: 1, last: true }.into());
+        self.desk.lookups.rare.used().pairs.add_each([
+            (has_first, first, Layer { slot, wanted, layer: 0, last: !has_second }.into()),
+            (has_second, second, Layer { slot, wanted, layer: 1, last: true }.into()),
+        ]);
     }
 
     #[inline(always)]
     pub fn then(self, next: Next) {
-        let pending = (self.desk.asked() - self.earlier) as u32 + self.rare;
+        // Its lookups of jobs all come back in one round, and count as one part until then.
+        self.desk.lookups.askers.top().push_if(self.jobs > 0, self.task);
+        let pending = self.pending as u32 + u32::from(self.jobs > 0);
         let task = &mut self.desk.tasks[self.task];
         (task.pending, task.next) = (pending, next);
         self.desk.tasks.ready.push_if(pending == 0, self.task);

@@ -7,8 +7,9 @@ use std::hint::select_unpredictable;
 use std::mem;
 
 use super::agenda::{Agenda, PARTS, RESUMED};
+use super::queue::Queue;
 use super::span::Span;
-use super::tasks::{Request, Slot};
+use super::tasks::{Request, Slot, TaskId};
 use super::worker::Worker;
 use crate::kernel::Leaf;
 use crate::store::{Batch, Entry, Id, Interner, Key};
@@ -18,6 +19,8 @@ use crate::store::{Batch, Entry, Id, Interner, Key};
 pub(super) struct Lookups {
     /// Its result goes to a slot.
     pub jobs: Batch<Key>,
+    /// The tasks that those slots belong to. Each counts a pending part for being here.
+    pub askers: Queue<TaskId>,
     /// It is a task's result.
     pub conclusions: Batch<Key>,
     /// It is a task's result, from the kernel.
@@ -91,8 +94,11 @@ impl Lookups {
     pub fn new() -> Self {
         // A round's own keys, and those that follow from the lookups of the round before.
         let keys = || Batch::with_capacity(2 * PARTS);
+        let mut askers = Queue::default();
+        askers.reserve(PARTS);
         Self {
             jobs: keys(),
+            askers,
             conclusions: Batch::with_capacity(2 * RESUMED),
             stepped: Batch::with_capacity(PARTS),
             rare: RareLookups {
@@ -184,14 +190,18 @@ impl Worker<'_> {
     #[inline(never)]
     fn receive_jobs(&mut self) {
         let Agenda { sent, tasks, requests, tally, .. } = &mut self.agenda;
-        let (records, mut tasks, mut requests) =
-            (self.nodes.records(), tasks.in_use(), requests.top());
+        let (mut tasks, mut requests) = (tasks.in_use(), requests.top());
         tally.asked += sent.jobs.len() as u64;
-        self.interner.nodes.settle(&mut sent.jobs, |slot, job| {
-            let (result, slot) = (records.result(job), slot.into());
-            tasks.fill(slot, result);
-            requests.push_if(!result.is_known(), Request { job, slot });
+        self.interner.nodes.settle_jobs(&mut sent.jobs, |slot, job, result| {
+            let slot = slot.into();
+            tasks.put(slot, result);
+            if !result.is_known() {
+                tasks[slot.task()].pending += 1;
+                requests.push(Request { job, slot });
+            }
         });
+        sent.askers.iter().for_each(|&task| tasks.count_down(task));
+        sent.askers.clear();
     }
 
     #[inline(never)]
@@ -199,13 +209,17 @@ impl Worker<'_> {
         let Agenda { sent, adding, tasks, .. } = &mut self.agenda;
         let RareLookups { records, leaves, partial_jobs, pairs, .. } = &mut sent.rare;
         let (finder, span, mut tasks) = (&mut self.interner.nodes, self.span, tasks.in_use());
-        finder.settle(records, |slot, id| tasks.fill(slot.into(), Entry::known(id)));
-        self.interner.leaves.settle(leaves, |slot, id| tasks.fill(slot.into(), Entry::known(id)));
+        finder.settle(records, |slot, id| tasks.fill(slot.into(), id));
+        self.interner.leaves.settle(leaves, |slot, id| tasks.fill(slot.into(), id));
 
         let level_below = |slot: u32| tasks[Slot::from(slot).task()].level - 1;
-        let Lookups { jobs, conclusions, rare, .. } = &mut **adding;
+        let Lookups { jobs, askers, conclusions, rare, .. } = &mut **adding;
+        let mut ask_if = |condition: bool, key: Key, slot: Slot| {
+            jobs.add_if(condition, key, slot.into());
+            askers.top().push_if(condition, slot.task());
+        };
         finder.settle(partial_jobs, |slot, node| {
-            jobs.add(span.partial(node, level_below(slot)).into(), slot);
+            ask_if(true, span.partial(node, level_below(slot)).into(), slot.into());
         });
         let mut first = Id::EMPTY;
         finder.settle(pairs, |purpose, id| {
@@ -213,12 +227,12 @@ impl Worker<'_> {
             let pair = select_unpredictable(layer == 0, [id, Id::EMPTY], [first, id]);
             first = select_unpredictable(last, Id::EMPTY, id);
             match wanted {
-                PairFor::Result => jobs.add_if(last, Span::pair(pair), slot.into()),
+                PairFor::Result => ask_if(last, Span::pair(pair), slot),
                 PairFor::Conclusion => conclusions.add_if(last, Span::pair(pair), slot.task()),
                 PairFor::Itself => rare.used().records.add_if(last, Span::pair(pair), slot.into()),
                 PairFor::PartialResult => {
                     let question = span.partial_pair(pair, level_below(slot.into()));
-                    jobs.add_if(last, question, slot.into());
+                    ask_if(last, question, slot);
                 }
             }
         });

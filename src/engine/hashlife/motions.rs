@@ -1,14 +1,12 @@
 //! Finds how the cells of a node move, and keeps that as the node's note.
 
-use super::recursion::nine_squares;
+use super::recursion::{BETWEEN, nine_squares};
 use super::streams::STREAM_ROUND;
 use super::worker::Worker;
 use crate::kernel::Motion;
 use crate::store::{Id, Room};
 use crate::tree::{QUADRANTS, Tree};
 
-/// Of the nine overlapping squares, those that are not the node's own children.
-const BETWEEN: [usize; 5] = [1, 3, 4, 5, 7];
 /// Higher nodes are taken for mixed, which bounds the recursion's stack.
 const HIGHEST: u32 = 96;
 /// New motions for one call. It keeps a round short.

@@ -61,6 +61,11 @@ impl<T: Copy + Default> Queue<T> {
         }
     }
 
+    #[inline(always)]
+    pub fn clear(&mut self) {
+        self.len = 0;
+    }
+
     /// Removes the `count` items that were pushed first.
     pub fn drop_oldest(&mut self, count: usize) {
         self.items.copy_within(count..self.len, 0);
@@ -79,11 +84,6 @@ impl<T> Deref for Queue<T> {
 
 impl<T: Copy> Top<'_, T> {
     #[inline(always)]
-    pub fn len(&self) -> usize {
-        self.len
-    }
-
-    #[inline(always)]
     fn set_len(&mut self, len: usize) {
         (self.len, *self.home) = (len, len);
     }
@@ -92,6 +92,18 @@ impl<T: Copy> Top<'_, T> {
     pub fn push_if(&mut self, condition: bool, item: T) {
         self.items[self.len] = item;
         self.set_len(self.len + usize::from(condition));
+    }
+
+    /// Pushes the items whose condition holds, and says how many that is.
+    #[inline(always)]
+    pub fn push_each(&mut self, items: [(bool, T); 4]) -> usize {
+        let (places, mut count) = (&mut self.items[self.len..][..4], 0);
+        for (condition, item) in items {
+            places[count] = item;
+            count += usize::from(condition);
+        }
+        self.set_len(self.len + count);
+        count
     }
 
     #[inline(always)]

@@ -23,6 +23,10 @@ use super::tasks::{Next, TaskId};
 use crate::store::{Id, Key, Nodes, Records};
 use crate::tree::QUADRANTS;
 
+/// Of the nine squares, those that are the node's own children, and the others.
+pub(super) const CORNERS: [usize; 4] = [0, 2, 6, 8];
+pub(super) const BETWEEN: [usize; 5] = [1, 3, 4, 5, 7];
+
 /// The nine overlapping squares of half a node's size, row by row.
 #[inline(always)]
 pub(super) fn nine_squares(records: Records, node: Id) -> [Key; 9] {
@@ -37,30 +41,21 @@ impl Desk<'_> {
     /// Takes a full step in each of the nine overlapping squares.
     #[inline(always)]
     pub fn split(&mut self, task: TaskId, node: Id, next: Next) {
-        let [nw, ne, sw, se] = self.records.key(node).children();
+        let children = self.records.key(node).children();
         let [_, north, _, west, centre, east, _, south, _] = nine_squares(self.records, node);
         let mut parts = self.ask(task);
-        parts.result_of(0, nw);
-        parts.result_of(2, ne);
-        parts.result_of(6, sw);
-        parts.result_of(8, se);
-        parts.result_of_key(1, north);
-        parts.result_of_key(3, west);
-        parts.result_of_key(4, centre);
-        parts.result_of_key(5, east);
-        parts.result_of_key(7, south);
+        parts.results_of(CORNERS, children);
+        parts.results_of_keys(BETWEEN, [north, west, centre, east, south]);
         parts.then(next);
     }
 
     /// Takes a second full step in each of the four overlapping squares of those nine results.
     #[inline(always)]
     pub fn regroup(&mut self, task: TaskId) {
-        let nine = self.tasks[task];
+        let square = |x, y| self.tasks[task].square_at(x, y);
+        let four = [square(0, 0), square(1, 0), square(0, 1), square(1, 1)];
         let mut parts = self.ask(task);
-        parts.result_of_key(0, nine.square_at(0, 0));
-        parts.result_of_key(1, nine.square_at(1, 0));
-        parts.result_of_key(2, nine.square_at(0, 1));
-        parts.result_of_key(3, nine.square_at(1, 1));
+        parts.results_of_keys([0, 1, 2, 3], four);
         parts.then(Next::Join);
     }
 

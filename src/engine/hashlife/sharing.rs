@@ -109,7 +109,7 @@ impl Worker<'_> {
         elsewhere.retain(|Request { job, slot }| {
             let result = records.result(job);
             if result.is_known() {
-                tasks.fill(slot, result);
+                tasks.fill(slot, result.id());
             }
             !result.is_known()
         });

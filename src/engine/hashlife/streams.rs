@@ -11,7 +11,7 @@ use std::{array, iter};
 use super::agenda::ROUND;
 use super::desk::centre;
 use super::lookups::PairFor;
-use super::recursion::nine_squares;
+use super::recursion::{BETWEEN, CORNERS, nine_squares};
 use super::span::Span;
 use super::tasks::{Next, TaskId};
 use super::worker::Worker;
@@ -92,10 +92,9 @@ impl Worker<'_> {
         let (a, b) = (records.key(a).children(), records.key(b).children());
         let mut desk = self.desk();
         let mut parts = desk.ask(task);
-        for (child, part) in [0, 2, 6, 8].into_iter().enumerate() {
-            parts.result_of_key(part, Span::pair([a[child], b[child]]));
-        }
-        for part in [1, 3, 4, 5, 7] {
+        let corner = |child: usize| Span::pair([a[child], b[child]]);
+        parts.results_of_keys(CORNERS, [corner(0), corner(1), corner(2), corner(3)]);
+        for part in BETWEEN {
             parts.of_pair(part, [first[part], second[part]], PairFor::Result);
         }
         parts.then(next);
@@ -190,8 +189,7 @@ impl Worker<'_> {
         // What a task asks for is taken to be one level below it.
         desk.tasks[task].level += 1;
         let mut parts = desk.ask(task);
-        parts.result_of(0, first);
-        parts.result_of(1, second);
+        parts.results_of([0, 1, 2, 3], [first, second, Id::EMPTY, Id::EMPTY]);
         parts.then(next);
     }
 

@@ -159,7 +159,7 @@ impl TasksInUse<'_> {
         let id = self.free.pop().expect("a round is prepared for");
         let parts = [Entry::known(Id::EMPTY); 9];
         self[id] = Task { parts, job, first_waiter: waiter, level, pending: 0, next: Next::Join };
-        self[waiter.task()].parts[waiter.part()] = Entry::claimed(Slot::NOBODY.0);
+        self.put(waiter, Entry::claimed(Slot::NOBODY.0));
         id
     }
 
@@ -167,16 +167,27 @@ impl TasksInUse<'_> {
     #[inline(always)]
     pub fn wait(&mut self, slot: Slot, task: TaskId) {
         let next = std::mem::replace(&mut self[task].first_waiter, slot);
-        self[slot.task()].parts[slot.part()] = Entry::claimed(next.0);
+        self.put(slot, Entry::claimed(next.0));
     }
 
-    /// Sets a part, and counts it if it is known.
     #[inline(always)]
-    pub fn fill(&mut self, slot: Slot, entry: Entry) {
-        let task = &mut self.all[slot.task() as usize];
-        task.parts[slot.part()] = entry;
-        task.pending -= u32::from(entry.is_known());
-        self.ready.push_if(task.pending == 0, slot.task());
+    pub fn put(&mut self, slot: Slot, entry: Entry) {
+        self[slot.task()].parts[slot.part()] = entry;
+    }
+
+    /// Notes that a task has one part less to wait for.
+    #[inline(always)]
+    pub fn count_down(&mut self, task: TaskId) {
+        let pending = &mut self.all[task as usize].pending;
+        *pending -= 1;
+        self.ready.push_if(*pending == 0, task);
+    }
+
+    /// Sets a part that was pending.
+    #[inline(always)]
+    pub fn fill(&mut self, slot: Slot, id: Id) {
+        self.put(slot, Entry::known(id));
+        self.count_down(slot.task());
     }
 
     /// Hands a task's result to all who wait for it.
@@ -185,7 +196,7 @@ impl TasksInUse<'_> {
         let mut waiter = self[task].first_waiter;
         while waiter != Slot::NOBODY {
             let next = Slot(self[waiter.task()].parts[waiter.part()].claim());
-            self.fill(waiter, Entry::known(result));
+            self.fill(waiter, result);
             waiter = next;
         }
         self[task].next = Next::Free;
