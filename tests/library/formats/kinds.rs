@@ -61,8 +61,26 @@ fn life_105_blocks_are_absolute_and_skip_blank_lines() {
 }
 
 #[test]
+fn life_105_blocks_may_be_wide_and_far() {
+    for x in [0, 1 << 40] {
+        let pattern =
+            read(format!("#Life 1.05\n#P {x} 7\n*{}*\n", ".".repeat(99))).unwrap().pattern;
+        assert_eq!(cells(&pattern), [(x, 7), (x + 100, 7)].into());
+    }
+}
+
+#[test]
 fn blank_lines_of_plaintext_are_rows() {
-    assert_eq!(cells(&read("!c\n\nO\n\n\n.O\n").unwrap().pattern), [(0, 1), (1, 4)].into());
+    for line_end in ["\n", "\r\n", "\r"] {
+        let text = "!c\n\nO\n\n\n.O\n".replace('\n', line_end);
+        assert_eq!(cells(&read(text).unwrap().pattern), [(0, 1), (1, 4)].into(), "{line_end:?}");
+    }
+}
+
+#[test]
+fn gollys_line_replaces_the_other_settings_of_mcell() {
+    let text = "#MCell\n#GOLLY B36/S23:T9,9\n#GAME Special\n#RULE 23/3\n#BOARD 20x20\n#L A";
+    assert_eq!(read(text).unwrap().pattern.rule().to_string(), "B36/S23:T9,9");
 }
 
 #[test]
@@ -91,6 +109,7 @@ fn rle_is_placed_on_a_bounded_grid_as_golly_places_it() {
     for (start, corner) in [
         ("x = 3, y = 3, rule = B3/S23:T20,10", (-1, -1)),
         ("x = 8, y = 6, rule = B3/S23:T0,10", (-4, -3)),
+        ("x = 20, y = 3, rule = B3/S23:T20,10", (-10, -1)),
         ("x = 21, y = 3, rule = B3/S23:T20,10", (-10, -5)),
         ("x = 0, y = 0, rule = B3/S23:P21,11", (-10, -5)),
         ("#CXRLE Pos=2,1\nx = 3, y = 3, rule = B3/S23:T20,10", (2, 1)),
@@ -115,6 +134,8 @@ fn odd_states_of_history_and_super_are_alive() {
     for text in [
         "x = 3, y = 3, rule = LifeHistory\nDAB$.BC$ACE!",
         "x = 3, y = 3, rule = lifehistory\ndab$.bc$ace!",
+        "X = 3, Y = 3, RULE = LIFEHISTORY\nBO$2BO$3O!",
+        "x = 3, y = 3, rule = LifeSuper\n.pA$2.pA$3pA!",
         "x = 3, y = 3, rule = LifeSuper\nHpAX$2BG$2MO!",
         "[M2]\n#R LifeHistory\n1 0 0 2 3\n1 4 2 1 5\n1 1 0 3 0\n2 0 0 1 0\n2 2 3 0 0\n3 0 0 4 0\n3 5 0 0 0\n4 0 6 0 7\n",
     ] {

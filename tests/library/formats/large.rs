@@ -115,3 +115,18 @@ fn endless_text_without_cells_is_refused() {
     let collection = "x = 3, y = 1\n3o!\n".repeat(400_000);
     assert_warns(&read(collection).unwrap(), "second pattern");
 }
+
+#[test]
+fn scattered_cells_of_many_batches_all_arrive() {
+    let scattered: Cells = (0..20_000).map(|n| (n % 200 * 16, n / 200 * 16)).collect();
+    let lines: String = scattered.iter().map(|(x, y)| format!("{x} {y}\n")).collect();
+    assert!(cells(&read(format!("#Life 1.06\n{lines}")).unwrap().pattern) == scattered);
+}
+
+#[test]
+fn comments_past_the_limit_are_dropped_with_a_warning() {
+    let comments = format!("#C {}\n", "-".repeat(10_000)).repeat(200);
+    let loaded = read(format!("{comments}x = 1, y = 1\no!")).unwrap();
+    assert_eq!(loaded.pattern.metadata().comments.concat().len(), 1_040_000);
+    assert_warns(&loaded, "1 MiB");
+}

@@ -35,6 +35,7 @@ fn prose() {
         "It costs 20$ or so, too!\nGo on.",
         "$100",
         "12345",
+        &format!("{}...O\n..OO", "A line of a long story.\n".repeat(30)),
         "Chapter one\n***\nIt was dark.\n...",
         "Shopping\n2 3\nbooks",
         "{\"rle\": \"x = 3, y = 1\\n3o!\"}",
@@ -58,6 +59,9 @@ fn broken_rle() {
         ("x = 1, y = 1, rule = B3/S23:T10 10\no!", "a comma must separate"),
         ("x = 1, y = 1, rule = 345/2/4\nA!", "Generations"),
         ("x = 3, y = 1\nA.B!", "more than two states"),
+        ("x = 3, y = 1\n.BO!", "more than two states"),
+        ("x = 5, y = 2\no$o", "cut off: it has no '!'"),
+        ("x = 3, y = 1\n3o$2", "cut off after a count"),
         ("x = 3, y = 1\nACD!", "more than two states"),
         ("x = 3, y = 1, rule = LifeHistory\nA.F!", "line 2, column 3: a cell in state 6"),
         ("x = 3, y = 1, rule = LifeHistory\nG!", "state 7"),
@@ -78,6 +82,11 @@ fn broken_macrocell() {
         ("[M2]\n*$\n6 0 0 0 1\n", "line 3: a node of level 6"),
         ("[M2]\n*$\n4 0 0 0 1\n4 0 0 0 2\n", "line 4"),
         ("[M2]\n*$\n4 0 0 1\n", "five numbers"),
+        // Lines far from the end take the quick path.
+        (&format!("[M2]\n*$\n6 0 0 0 1\n{}", "\n".repeat(99)), "line 3: a node of level 6"),
+        ("[M2]\n*$\n**$\nPage two\n4 1 2 0 0\n", "line 4: \"Page two\" is neither"),
+        ("[M2]\n*$\n**$\n", "cut off"),
+        (&format!("[M2]\n{}4 9 10 11 1", "*$\n".repeat(12)), "cut off"),
         ("[M2]\n*********$\n", "8 rows"),
         ("[M2]\n$$$$$$$$*$\n", "8 rows"),
         ("[M2]\n0 0 0 0 0\n", "level"),
@@ -117,6 +126,16 @@ fn gzip_that_is_cut_off_or_damaged() {
     let mut damaged = whole.clone();
     damaged[whole.len() - 6] ^= 1;
     assert!(read(damaged).unwrap_err().to_string().contains("damaged"));
+
+    // The checksum counts even where it lies far past the first pattern.
+    let mut damaged = gzip(written(&gun(), Format::Rle).repeat(1000));
+    *damaged.last_mut().unwrap() ^= 1;
+    assert!(read(damaged).unwrap_err().to_string().contains("damaged"));
+}
+
+#[test]
+fn utf16_that_is_cut_off_within_a_character() {
+    assert!(read(b"\xff\xfeO\0O\0O").unwrap_err().to_string().contains("cut off"));
 }
 
 #[test]

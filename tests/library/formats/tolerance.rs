@@ -123,7 +123,13 @@ fn what_is_mended_gets_a_warning() {
         ("bob\n$bbo$\nooo", "no header"),
         ("x = 3, y = 3\nbo$2bo$3o\n", "'!'"),
         ("[code]x = 3, y = 3\nbo$2bo$3o[/code] Thanks", "'!'"),
-        ("x = 2, y = 1\nbo$2bo$3o!", "says 2 x 1, but the cells cover 3 x 3"),
+        ("x = 2, y = 3\nbo$2bo$3o!", "says 2 x 3, but the cells cover 3 x 3"),
+        ("x = 3, y = 2\nbo$2bo$3o!", "says 3 x 2"),
+        ("x = 3, y = 3\nbx$2bx$3x\nx = 1, y = 1\no!", "line 3: a second pattern"),
+        ("x = 3, y = 3\nbo$2bo$3o!\nxs4_33", "line 3: a second pattern"),
+        ("!Rule: WireWorld\n.O\n..O\nOOO", "not understood"),
+        ("#MCell\n#CCOLORS 9\n#L .A$..B$3C", "more than two states"),
+        (" *\n  *\n*\u{feff}**", "spaces are read as dead cells"),
         ("x = 3, y = 3\nbx$2by$3z!", "'x' or 'y' or 'z'"),
         ("x = 3, y = 3\nbk$2bk$3k!", "'k'"),
         ("x = 3, y = 3\n0bo$02bo$3o!", "count of 0"),
@@ -150,6 +156,12 @@ fn what_is_mended_gets_a_warning() {
         assert_warns(&loaded, about);
     }
     assert_warns(&read(".O\n\n..O\n\nOOO").unwrap(), "every other line");
+}
+
+#[test]
+fn a_header_may_be_joined_to_cells_that_go_on_below() {
+    let pattern = read("x = 21, y = 1, rule = B36/S23 bobobobobobobobobobo\no!").unwrap().pattern;
+    assert_eq!((pattern.cells().count(), pattern.rule().to_string()), (11, "B36/S23".into()));
 }
 
 #[test]
