@@ -138,9 +138,12 @@ proptest! {
         spacings in prop::collection::vec(12i64..90, 1..12),
         (gap, phase, generations) in (-80i64..80, 0u64..4, 1u64..3000),
         symmetry in prop::sample::select(Symmetry::ALL.to_vec()),
+        (x, y) in (-60i64..60, -60i64..60),
     ) {
         let [layered, plain] = [hasty(Engine::StreamLife, threads, collect), hasty(Engine::HashLife, 1, None)].map(|options| {
             let start = streams(&Universe::with_options(options).unwrap(), diagonal, &spacings, gap, phase);
+            let block = start.universe().from_cells([(x, y), (x + 1, y), (x, y + 1), (x + 1, y + 1)]);
+            let start = start.union(&block.unwrap()).unwrap();
             advance(&start.transform(symmetry).unwrap(), generations)
         });
         prop_assert!(layered.same_cells(&plain));

@@ -28,29 +28,38 @@ pub(crate) struct Motion {
     directions: u8,
     /// For each axis, if it has a direction, the lanes taken by the cells and their clearance.
     lanes: [u32; 4],
+    /// Whether it is mixed and has been seen to hold something that stays in its place.
+    anchored: bool,
 }
 
 impl Motion {
-    pub(crate) const EMPTY: Self = Self { directions: u8::MAX, lanes: [0; 4] };
-    pub(crate) const MIXED: Self = Self { directions: 0, lanes: [0; 4] };
+    pub(crate) const EMPTY: Self = Self { directions: u8::MAX, lanes: [0; 4], anchored: false };
+    pub(crate) const MIXED: Self = Self { directions: 0, lanes: [0; 4], anchored: false };
+    pub(crate) const ANCHORED: Self = Self { anchored: true, ..Self::MIXED };
 
     pub(crate) fn of_block(backend: Backend, block: Block) -> Self {
         let now = rows(block);
         let later = backend.run(FourGenerations(&now));
-        let mut motion = Self::MIXED;
-        for (direction, (dx, dy)) in VELOCITIES.into_iter().enumerate() {
+        let moves_by = |(dx, dy): (i32, i32)| {
             let interior = (1 << (SIDE - 4)) - (1 << 4);
-            let before = &now[(4 - dy) as usize..];
-            let mut changed = 0;
+            let (before, mut changed) = (&now[(4 - dy) as usize..], 0);
             for y in 0..SIDE - 8 {
                 changed |= later[y] ^ (before[y] << 2) >> (2 - dx);
             }
-            motion.directions |= u8::from(changed & interior == 0) << direction;
+            changed & interior == 0
+        };
+        let mut directions = 0;
+        for (direction, &velocity) in VELOCITIES.iter().enumerate() {
+            directions |= u8::from(moves_by(velocity)) << direction;
         }
-        if !motion.is_mixed() {
-            motion.lanes = lanes(&now);
+        match directions {
+            0 => Self { anchored: moves_by((0, 0)), ..Self::MIXED },
+            _ => Self { directions, lanes: lanes(&now), anchored: false },
         }
-        motion
+    }
+
+    pub(crate) fn is_anchored(self) -> bool {
+        self.anchored
     }
 
     /// Without the lanes of axes that have no direction, so that equal motions are equal bits.
@@ -110,14 +119,18 @@ impl Motion {
         for (i, lanes) in self.trimmed().lanes.into_iter().enumerate() {
             (bits.0[2 * i], bits.0[2 * i + 1]) = (lanes as u16, (lanes >> 16) as u16);
         }
-        bits.0[8] = self.directions.into();
+        (bits.0[8], bits.0[9]) = (self.directions.into(), self.anchored.into());
         bits
     }
 
     #[inline(always)]
     pub(crate) fn unpack(Leaf(bits): Leaf) -> Self {
         let lanes = |i: usize| u32::from(bits[2 * i]) | u32::from(bits[2 * i + 1]) << 16;
-        Self { directions: bits[8] as u8, lanes: [lanes(0), lanes(1), lanes(2), lanes(3)] }
+        Self {
+            directions: bits[8] as u8,
+            lanes: [lanes(0), lanes(1), lanes(2), lanes(3)],
+            anchored: bits[9] != 0,
+        }
     }
 }
 

@@ -42,7 +42,7 @@ impl Worker<'_> {
             self.motion_of_nine(node, level - 1, effort)?
         };
         self.find_room()?;
-        let packed = if motion.is_mixed() { Id::EMPTY } else { self.interner.leaf(&motion.pack()) };
+        let packed = self.interner.leaf(&motion.pack());
         self.nodes.set_note(node, packed);
         Some(motion)
     }
@@ -50,19 +50,21 @@ impl Worker<'_> {
     /// The overlapping squares of `level` cover the node but for its border.
     fn motion_of_nine(&mut self, node: Id, level: u32, effort: &mut u32) -> Option<Motion> {
         let (nodes, children) = (self.nodes, self.nodes.children(node));
-        // The children come first: they exist already, and one is often known to be mixed.
-        if children
-            .iter()
-            .fold(false, |any, &child| any | (self.nodes.note(child) == Some(Id::EMPTY)))
-        {
-            return Some(Motion::MIXED);
-        }
+        // The children come first: they exist already, and one is often mixed.
         let mut motion = Motion::EMPTY;
+        let mut known = children.iter().filter_map(|&child| self.noted_motion(child));
+        if known.any(Motion::is_anchored) {
+            return Some(Motion::ANCHORED);
+        }
         for (child, (x, y)) in children.into_iter().zip(QUADRANTS) {
-            motion = motion.including(self.find_motion(child, level, effort)?, level, 2 * x, 2 * y);
-            if motion.is_mixed() {
-                return Some(motion);
+            let part = self.find_motion(child, level, effort)?;
+            if part.is_anchored() {
+                return Some(part);
             }
+            motion = motion.including(part, level, 2 * x, 2 * y);
+        }
+        if motion.is_mixed() {
+            return Some(Motion::MIXED);
         }
         self.find_room()?;
         let (nine, mut between, mut count) =

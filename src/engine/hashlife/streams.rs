@@ -21,6 +21,8 @@ use crate::tree::{QUADRANTS, Tree};
 
 pub(super) type Pair = [Id; 2];
 
+const HIGHEST_CIRCUITRY: u32 = 10;
+
 /// A task on a pair creates up to three records where one on a node creates one.
 pub(super) const STREAM_ROUND: Room = Room { nodes: 2 * ROUND.nodes, leaves: 2 * ROUND.leaves };
 
@@ -147,11 +149,13 @@ impl Worker<'_> {
     /// The layers, each where it belongs, if they can be stepped alone.
     fn apart(&mut self, [a, b]: Pair, level: u32) -> Option<Pair> {
         if a.is_empty() || b.is_empty() {
-            // One mixed layer could be stepped alone too, but would then never come apart.
+            // A mixed layer that is stepped alone never comes apart. That is worth it in a small
+            // square of circuitry, whose ships are sorted once they have left.
             let only = a.max(b);
             let motion = self.motion(only, level);
             let pair = if motion.goes_backward() { [Id::EMPTY, only] } else { [only, Id::EMPTY] };
-            return (!motion.is_mixed()).then_some(pair);
+            let circuitry = motion.is_anchored() && b.is_empty() && level <= HIGHEST_CIRCUITRY;
+            return (circuitry || !motion.is_mixed()).then_some(pair);
         }
         let first = self.motion(a, level);
         (!first.is_mixed() && first.passes(self.motion(b, level))).then_some([a, b])
