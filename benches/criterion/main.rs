@@ -2,6 +2,7 @@
 
 mod drawing;
 mod kernels;
+mod layout;
 mod loading;
 mod runs;
 mod table;
@@ -10,6 +11,7 @@ fn main() {
     let mut criterion = criterion::Criterion::default().configure_from_args();
     kernels::benches(&mut criterion);
     table::benches(&mut criterion);
+    layout::benches(&mut criterion);
     runs::benches(&mut criterion);
     loading::benches(&mut criterion);
     drawing::benches(&mut criterion);

@@ -52,8 +52,8 @@ impl Chunked {
         let mut editor = leap.machine.store.editor();
         let first = self.cells.tree();
         let landing = match &self.backward {
-            None => leap.from(&mut editor, first)?.and_then(|tree| Ok([tree, Tree::EMPTY]))?,
-            Some(second) => leap.from_layers(&mut editor, [first, second.tree()])?,
+            None => leap.advance(&mut editor, first)?.and_then(|tree| Ok([tree, Tree::EMPTY]))?,
+            Some(second) => leap.advance_layers(&mut editor, [first, second.tree()])?,
         };
         landing.and_then(|[first, second]| {
             self.cells = first.rooted(&editor);

@@ -97,8 +97,9 @@ impl Job for AdvanceTiles<'_> {
             }
             for (lane, around) in group.iter().enumerate() {
                 let successor = &mut successors[lane];
-                for y in 0..Tile::SIDE {
-                    successor.0[y] = windows[lane][y] & INSIDE;
+                let window = &windows[lane];
+                for (y, row) in successor.0.iter_mut().enumerate() {
+                    *row = window[y] & INSIDE;
                 }
                 reaches[lane] = successor.reach_of_change(&self.tiles[around[4] as usize]);
             }

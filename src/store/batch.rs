@@ -51,10 +51,9 @@ impl<K: Copy> Batch<K> {
     pub(crate) fn add_each<const N: usize>(&mut self, keys: [(bool, K, u32); N]) -> usize {
         let len = self.lookups.len();
         let (first, mut count) = (self.lookups.spare_capacity_mut()[..N].as_mut_ptr(), 0);
-        for i in 0..N {
-            let (condition, key, purpose) = keys[i];
+        for &(condition, key, purpose) in &keys {
             let (probe, guess) = (MaybeUninit::uninit(), MaybeUninit::uninit());
-            // SAFETY: `count` is at most `i`, so the place is among the N that were checked.
+            // SAFETY: `count` is at most the number of earlier keys, so the place is among the N that were checked.
             unsafe { (*first.add(count)).write(Lookup { key, probe, guess, purpose }) };
             count += usize::from(condition);
         }

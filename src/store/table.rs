@@ -126,7 +126,7 @@ impl<R: Record> Table<R> {
 
     /// Changes the number of slots, a multiple of [`LOT`] that leaves out none in use.
     pub fn set_limit(&mut self, arena: &Arena<R>, limit: usize) {
-        debug_assert!(limit % LOT == 0 && limit >= self.extent());
+        debug_assert!(limit.is_multiple_of(LOT) && limit >= self.extent());
         *self.next_lot.get_mut() = (*self.next_lot.get_mut()).min(self.limit() / LOT);
         self.used.resize_with(limit / 64, AtomicU64::default);
         *self.used[0].get_mut() |= 1;

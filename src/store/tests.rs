@@ -58,7 +58,7 @@ fn racing_threads_agree_on_every_id() {
             assert_eq!(store.nodes().leaf(store.nodes().children(id)[3]), leaf(number));
         }
         if round % 7 == 6 {
-            known.retain(|number, _| scramble(number + round) % 3 == 0);
+            known.retain(|number, _| scramble(number + round).is_multiple_of(3));
             editor.collect(&known.values().copied().collect::<Vec<_>>(), true);
             editor.count_records();
             let records = &store.nodes().counters.records;

@@ -48,7 +48,8 @@ proptest! {
     #[test]
     fn symmetries_move_every_cell(set in scattered()) {
         let pattern = universe().from_cells(set.clone()).unwrap();
-        let images: [fn(i64, i64) -> (i64, i64); 8] = [
+        type Image = fn(i64, i64) -> (i64, i64);
+        let images: [Image; 8] = [
             |x, y| (x, y), |x, y| (-y, x), |x, y| (-x, -y), |x, y| (y, -x),
             |x, y| (-x, y), |x, y| (x, -y), |x, y| (y, x), |x, y| (-y, -x),
         ];
@@ -104,4 +105,14 @@ fn soups_fill_their_rectangle_at_their_density() {
         let share = cells(&soup).len() as f64 / (width * height) as f64;
         assert!((share - density).abs() < 0.015, "{share} for {density}");
     }
+}
+
+/// These values are promised for every release: soups are named by their seeds, and checkpoints
+/// hold fingerprints.
+#[test]
+fn a_seed_and_a_fingerprint_never_change() {
+    let soup = universe().soup(70, 3, 0.3, 7, &hashlife::Control::new()).unwrap();
+    let first_row = cells(&soup).into_iter().filter(|&(x, y)| y == 0 && x < 20).map(|(x, _)| x);
+    assert_eq!(first_row.collect::<Vec<_>>(), [0, 3, 4, 7, 8, 11, 12, 16]);
+    assert_eq!(format!("{:032x}", soup.fingerprint().unwrap()), "dfb42a7eb816a9ace44003cf9c83ac27");
 }

@@ -163,7 +163,7 @@ impl Board {
                 self.seams.refresh(tile as usize, &mut self.cells, &mut self.awake);
             }
             (self.age, self.odd) = (self.age + 1, !self.odd);
-            if self.period.is_none() && self.age % 2 == 0 {
+            if self.period.is_none() && self.age.is_multiple_of(2) {
                 self.period = self.find_period();
             }
         }

@@ -59,7 +59,7 @@ impl Leaps {
         let expected = pace.max(self.latest_time).as_secs_f64();
         let leap =
             Leap { machine, rule, generations: &generations, odd, control, deadline, expected };
-        let Landing::Arrived(landed) = leap.from(&mut editor, unrolled)? else {
+        let Landing::Arrived(landed) = leap.advance(&mut editor, unrolled)? else {
             return Ok(BigUint::ZERO);
         };
         self.cells = self.unrolling.roll_up(&mut editor, landed)?.rooted(&editor);

@@ -35,7 +35,7 @@ const WORDS_FOR_A_CELL: usize = 32;
 
 pub(super) fn stepper(_: &Machine, rule: &Rule, cells: Rooted) -> Result<Box<dyn Stepper>> {
     let grid = *rule.grid().ok_or_else(|| Error::Invalid(format!("{rule} has no bounded grid")))?;
-    let way = Way::Leaps(Leaps::new(cells, rule, grid));
+    let way = Way::Leaps(Leaps::new(cells, rule, grid).into());
     Ok(Box::new(Bounded { grid, way, race: None, period: None }))
 }
 
@@ -49,7 +49,7 @@ struct Bounded {
 
 enum Way {
     Board(Box<Board>),
-    Leaps(Leaps),
+    Leaps(Box<Leaps>),
 }
 
 impl Stepper for Bounded {
@@ -162,7 +162,7 @@ impl Bounded {
 
     fn change_to_leaps(&mut self, step: &Step) -> Result<()> {
         let cells = self.tree(step.machine, step.control)?;
-        self.way = Way::Leaps(Leaps::new(cells, step.rule, self.grid));
+        self.way = Way::Leaps(Leaps::new(cells, step.rule, self.grid).into());
         Ok(())
     }
 

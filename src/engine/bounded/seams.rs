@@ -56,7 +56,7 @@ impl Seams {
         let rows = [-1, height].into_iter().flat_map(|y| (-1..=width).map(move |x| (x, y)));
         let columns = [-1, width].into_iter().flat_map(|x| (0..height).map(move |y| (x, y)));
 
-        let mut found: Vec<(usize, [(usize, usize); 2], Link)> = Vec::new();
+        let mut found: Vec<(usize, [_; 2], Link)> = Vec::new();
         for (x, y) in rows.chain(columns) {
             let source = grid.source(left + x, top + y).map(|(x, y)| (x - left, y - top));
             let Some((from_x, from_y)) = source.filter(|&(x, y)| window.contains(x, y)) else {

@@ -49,7 +49,7 @@ fn cell_set(cells: impl Iterator<Item = Point>) -> AHashSet<(i64, i64)> {
 fn run_one_way(start: &Pattern, generations: u32, on_board: bool) -> AHashSet<(i64, i64)> {
     let (machine, rule, control) = (start.universe().machine(), start.rule(), &Control::new());
     let grid = *rule.grid().unwrap();
-    let way = Way::Leaps(Leaps::new(start.rooted(), rule, grid));
+    let way = Way::Leaps(Leaps::new(start.rooted(), rule, grid).into());
     let mut run = Bounded { grid, way, race: None, period: None };
     let mut done = BigUint::ZERO;
     while done < generations.into() {

@@ -39,9 +39,9 @@ impl Worker<'_> {
         }
     }
 
-    /// Begins jobs that others have given away.
-    pub fn accept(&mut self, offers: &mut Vec<Offer>) {
-        let (mut places, (mut door, ..)) = (ACCEPTED, self.door());
+    /// Begins up to `most` of the jobs that others have given away.
+    pub fn accept(&mut self, offers: &mut Vec<Offer>, most: usize) {
+        let (mut places, (mut door, ..)) = (most.min(ACCEPTED), self.door());
         while places > 0 {
             let Some(Offer { job, level }) = offers.pop() else { break };
             if door.records.result(job) == Entry::UNKNOWN {

@@ -107,7 +107,10 @@ impl<'a> Crew<'a> {
                 Halt::Failed(error) => return Err(error),
                 Halt::Recruit => threads = self.leap.machine.threads,
                 Halt::Full => editor.make_room(self.room, &in_use(), threads)?,
-                Halt::Collect => editor.collect(&in_use(), agendas[0].tally.rounds % 3 != 0),
+                Halt::Collect => {
+                    let keep_results = !agendas[0].tally.rounds.is_multiple_of(3);
+                    editor.collect(&in_use(), keep_results);
+                }
             }
             self.leap.control.check()?;
         }
@@ -189,10 +192,11 @@ impl<'a> Crew<'a> {
             } else if may_recruit && self.is_worth_threads(worker) {
                 return Some(Halt::Recruit);
             }
-            if tuning.collect_every.is_some_and(|rounds| worker.tally.rounds % rounds == 0) {
+            if tuning.collect_every.is_some_and(|rounds| worker.tally.rounds.is_multiple_of(rounds))
+            {
                 return Some(Halt::Collect);
             }
-            if worker.tally.rounds % GLANCE == 0
+            if worker.tally.rounds.is_multiple_of(GLANCE)
                 && let Some(halt) = self.glance(worker)
             {
                 return Some(halt);
@@ -248,7 +252,7 @@ impl<'a> Crew<'a> {
             worker.interner.warm_up();
         }
         let (leap, now) = (self.leap, Instant::now());
-        if worker.tally.rounds % (16 * GLANCE) == 0 {
+        if worker.tally.rounds.is_multiple_of(16 * GLANCE) {
             // It nears 1 without arriving, since nothing tells how much of a recursion is left.
             let share = (now - self.started).as_secs_f64() / leap.expected;
             leap.control.report(|progress| progress.step_done = share / share.hypot(0.6));

@@ -95,7 +95,7 @@ impl Lookups {
         // A round's own keys, and those that follow from the lookups of the round before.
         let keys = || Batch::with_capacity(2 * PARTS);
         let mut askers = Queue::default();
-        askers.reserve(PARTS);
+        askers.reserve(2 * PARTS);
         Self {
             jobs: keys(),
             askers,

@@ -8,7 +8,7 @@
 //! is a *task* that is set aside until its inputs are known. In each round a [`worker`] takes
 //! whichever tasks are ready, of any level, and makes all their lookups together. So there is no
 //! call stack to overflow, the tasks are the collector's roots, every round is a safe point, and
-//! threads share work by passing each other nodes to compute ([`crew`]).
+//! threads share work by passing each other nodes to compute ([`sharing`]).
 
 mod admission;
 mod agenda;
@@ -81,17 +81,17 @@ impl<T> Landing<T> {
 }
 
 impl Leap<'_> {
-    pub(crate) fn from(self, editor: &mut Editor, tree: Tree) -> Result<Landing> {
+    pub(crate) fn advance(self, editor: &mut Editor, tree: Tree) -> Result<Landing> {
         if self.generations.is_zero() || tree.root.is_empty() {
             return Ok(Landing::Arrived(tree));
         }
         // Results are for even generations, so a blinking rule first takes one step by itself.
         let odd = self.odd && self.rule.alternates();
         if odd && self.generations.bits() > 1 {
-            return match (Leap { generations: &1u8.into(), ..self }).from(editor, tree)? {
+            return match (Leap { generations: &1u8.into(), ..self }).advance(editor, tree)? {
                 Landing::Arrived(even) => {
                     let generations = &(self.generations - 1u8);
-                    Leap { generations, odd: false, ..self }.from(editor, even)
+                    Leap { generations, odd: false, ..self }.advance(editor, even)
                 }
                 late => Ok(late),
             };
@@ -104,7 +104,7 @@ impl Leap<'_> {
     }
 
     /// The same for StreamLife's two layers.
-    pub(crate) fn from_layers(
+    pub(crate) fn advance_layers(
         self,
         editor: &mut Editor,
         [a, b]: [Tree; 2],

@@ -93,11 +93,12 @@ impl Worker<'_> {
         market.offered.store(true, Relaxed);
     }
 
-    /// Takes up offers, if there are any.
+    /// Takes up its share of the offers, if there are any.
     pub fn shop(&mut self, market: &Market) {
         if market.offered.load(Relaxed) {
             let mut offers = lock(&market.offers);
-            self.accept(&mut offers);
+            let share = offers.len().div_ceil(market.idle.load(Relaxed).max(1));
+            self.accept(&mut offers, share);
             market.offered.store(!offers.is_empty(), Relaxed);
         }
     }

@@ -44,7 +44,7 @@ impl Worker<'_> {
         self.tally.rounds += 1;
         self.send_lookups();
         self.continue_tasks();
-        if self.rare.len() > 0 {
+        if !self.rare.is_empty() {
             self.continue_rare_tasks();
         }
         self.step_blocks();
