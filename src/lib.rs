@@ -80,5 +80,7 @@ pub use universe::{Stats, Universe};
 // These traits are part of the API, and a private field could take them away unnoticed.
 const _: () = {
     const fn shared<T: Send + Sync>() {}
+    const fn movable<T: Send>() {}
+    movable::<Run>();
     shared::<(Universe, Pattern, Control, Rule, Error)>();
 };
