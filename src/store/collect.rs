@@ -2,11 +2,12 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::hands::STRIDE;
 use super::id::{MAX_LEAVES, MAX_NODES};
 use super::marks::Marks;
 use super::nodes::{Arena, Node, Record};
 use super::table::{LOT, Table};
-use super::{Entry, Id, Nodes, Reservation, Room};
+use super::{Entry, Hands, Id, Nodes, Reservation, Room};
 use crate::kernel::Leaf;
 use crate::{Error, Result};
 
@@ -43,7 +44,7 @@ struct Resizing<'a, R> {
     memory: &'a mut Reservation,
     /// The most bytes that it may take.
     allowance: u64,
-    threads: usize,
+    hands: Hands<'a>,
 }
 
 impl<R: Record> Resizing<'_, R> {
@@ -54,7 +55,7 @@ impl<R: Record> Resizing<'_, R> {
         }
         self.table.set_limit(self.arena, limit);
         if indexed != self.table.indexed {
-            self.table.rebuild_index(self.arena, indexed, self.threads);
+            self.table.rebuild_index(self.arena, indexed, self.hands);
         }
         true
     }
@@ -120,8 +121,8 @@ impl Tables {
             survivors: 0,
             computed: 0,
         };
-        let fits = tables.of_nodes(nodes, 1).try_size(SMALLEST, 4 * SMALLEST)
-            && tables.of_leaves(nodes, 1).try_size(SMALLEST, 2 * SMALLEST);
+        let fits = tables.of_nodes(nodes, Hands::OWN).try_size(SMALLEST, 4 * SMALLEST)
+            && tables.of_leaves(nodes, Hands::OWN).try_size(SMALLEST, 2 * SMALLEST);
         if fits { Ok(tables) } else { Err(nodes.budget.exceeded()) }
     }
 
@@ -130,31 +131,31 @@ impl Tables {
         nodes.budget.cap / 5 * 4
     }
 
-    fn of_nodes<'a>(&'a mut self, nodes: &'a Nodes, threads: usize) -> Resizing<'a, Node> {
+    fn of_nodes<'a>(&'a mut self, nodes: &'a Nodes, hands: Hands<'a>) -> Resizing<'a, Node> {
         let [memory, other] = &mut self.memory;
         let allowance = Self::share(nodes).saturating_sub(other.bytes());
-        Resizing { table: &mut self.nodes, arena: &nodes.nodes, memory, allowance, threads }
+        Resizing { table: &mut self.nodes, arena: &nodes.nodes, memory, allowance, hands }
     }
 
-    fn of_leaves<'a>(&'a mut self, nodes: &'a Nodes, threads: usize) -> Resizing<'a, Leaf> {
+    fn of_leaves<'a>(&'a mut self, nodes: &'a Nodes, hands: Hands<'a>) -> Resizing<'a, Leaf> {
         let [other, memory] = &mut self.memory;
         let allowance = Self::share(nodes).saturating_sub(other.bytes());
-        Resizing { table: &mut self.leaves, arena: &nodes.leaves, memory, allowance, threads }
+        Resizing { table: &mut self.leaves, arena: &nodes.leaves, memory, allowance, hands }
     }
 
     /// Frees `room`, and one `part`th of each table, if need be at the other table's expense.
-    fn provide(&mut self, nodes: &Nodes, room: Room, part: usize, threads: usize) -> bool {
-        if !self.of_nodes(nodes, threads).provide(room.nodes, part) {
+    fn provide(&mut self, nodes: &Nodes, room: Room, part: usize, hands: Hands) -> bool {
+        if !self.of_nodes(nodes, hands).provide(room.nodes, part) {
             let spare = room.leaves + self.leaves.extent() / 8;
-            self.of_leaves(nodes, threads).trim(spare);
-            if !self.of_nodes(nodes, threads).provide(room.nodes, part) {
+            self.of_leaves(nodes, hands).trim(spare);
+            if !self.of_nodes(nodes, hands).provide(room.nodes, part) {
                 return false;
             }
         }
-        self.of_leaves(nodes, threads).provide(room.leaves, part) || {
+        self.of_leaves(nodes, hands).provide(room.leaves, part) || {
             let spare = room.nodes + self.nodes.extent() / 8;
-            self.of_nodes(nodes, threads).trim(spare);
-            self.of_leaves(nodes, threads).provide(room.leaves, part)
+            self.of_nodes(nodes, hands).trim(spare);
+            self.of_leaves(nodes, hands).provide(room.leaves, part)
         }
     }
 
@@ -164,21 +165,22 @@ impl Tables {
         nodes: &Nodes,
         room: Room,
         roots: Roots,
-        threads: usize,
+        hands: Hands,
     ) -> Result<()> {
+        self.mend_indexes(nodes, hands);
         if self.is_littered(nodes) {
-            self.collect(nodes, roots, Keep::Results, threads);
+            self.collect(nodes, roots, Keep::Results, hands)?;
         }
-        if self.provide(nodes, room, 64, threads) {
+        if self.provide(nodes, room, 64, hands) {
             return Ok(());
         }
-        self.collect(nodes, roots, Keep::Results, threads);
-        if self.provide(nodes, room, 4, threads) {
+        self.collect(nodes, roots, Keep::Results, hands)?;
+        if self.provide(nodes, room, 4, hands) {
             return Ok(());
         }
-        self.collect(nodes, roots, Keep::Nothing, threads);
+        self.collect(nodes, roots, Keep::Nothing, hands)?;
         // With less free than this, nearly all the time would go into collecting.
-        if self.provide(nodes, room, 16, threads) {
+        if self.provide(nodes, room, 16, hands) {
             return Ok(());
         }
         if self.nodes.limit() >= MAX_NODES || self.leaves.limit() >= MAX_LEAVES {
@@ -188,6 +190,15 @@ impl Tables {
             )));
         }
         Err(nodes.budget.exceeded())
+    }
+
+    fn mend_indexes(&mut self, nodes: &Nodes, hands: Hands) {
+        if self.nodes.stale {
+            self.nodes.rebuild_index(&nodes.nodes, self.nodes.indexed, hands);
+        }
+        if self.leaves.stale {
+            self.leaves.rebuild_index(&nodes.leaves, self.leaves.indexed, hands);
+        }
     }
 
     fn records(&self) -> usize {
@@ -207,30 +218,31 @@ impl Tables {
         for last_try in [false, true] {
             self.nodes.extra_bytes = size_of::<u32>() as u64;
             let (limit, indexed) = (self.nodes.limit(), self.nodes.indexed);
-            if self.of_nodes(nodes, 1).try_size(limit, indexed) {
+            if self.of_nodes(nodes, Hands::OWN).try_size(limit, indexed) {
                 return Ok(());
             }
             self.nodes.extra_bytes = 0;
             if !last_try {
-                self.shrink(nodes, roots);
+                self.shrink(nodes, roots)?;
             }
         }
         Err(nodes.budget.exceeded())
     }
 
     /// Gives back as much memory as it can.
-    pub fn shrink(&mut self, nodes: &Nodes, roots: Roots) {
-        self.collect(nodes, roots, Keep::Nothing, 1);
-        self.of_nodes(nodes, 1).trim(0);
-        self.of_leaves(nodes, 1).trim(0);
+    pub fn shrink(&mut self, nodes: &Nodes, roots: Roots) -> Result<()> {
+        self.collect(nodes, roots, Keep::Nothing, Hands::OWN)?;
+        self.of_nodes(nodes, Hands::OWN).trim(0);
+        self.of_leaves(nodes, Hands::OWN).trim(0);
+        Ok(())
     }
 
-    pub fn collect(&mut self, nodes: &Nodes, roots: Roots, keep: Keep, threads: usize) {
+    pub fn collect(&mut self, nodes: &Nodes, roots: Roots, keep: Keep, hands: Hands) -> Result<()> {
         let mut live = Marks::default();
         live.resize(self.nodes.limit(), self.leaves.limit());
-        live.trace(nodes, roots(), keep == Keep::Results);
+        live.trace(nodes, roots(), keep == Keep::Results, hands)?;
         if keep == Keep::Results {
-            self.keep_answered_questions(nodes, &mut live);
+            self.keep_answered_questions(nodes, &mut live, hands)?;
         } else {
             for id in live.ids().filter(|id| !id.is_leaf()) {
                 let result = nodes.result(id);
@@ -242,27 +254,30 @@ impl Tables {
         }
         self.nodes.retain(live.nodes);
         self.leaves.retain(live.leaves);
-        self.nodes.rebuild_index(&nodes.nodes, self.nodes.indexed, threads);
-        self.leaves.rebuild_index(&nodes.leaves, self.leaves.indexed, threads);
+        self.mend_indexes(nodes, hands);
         if self.nodes.extra_bytes > 0 {
             nodes.clear_notes(self.nodes.limit());
         }
         (self.survivors, self.computed) = (self.records(), nodes.counters.computed.load(Relaxed));
         nodes.counters.collections.fetch_add(1, Relaxed);
+        Ok(())
     }
 
     /// Nothing points to a question, so those about live nodes have to be looked for.
-    fn keep_answered_questions(&self, nodes: &Nodes, live: &mut Marks) {
+    fn keep_answered_questions(&self, nodes: &Nodes, live: &mut Marks, hands: Hands) -> Result<()> {
         let mut worth_keeping = Marks::default();
         worth_keeping.resize(self.nodes.limit(), 64);
-        for id in self.nodes.slots().map(Id) {
+        for (seen, id) in self.nodes.slots().map(Id).enumerate() {
+            if seen.is_multiple_of(STRIDE) {
+                hands.check()?;
+            }
             let Some(question) = nodes.key(id).question() else { continue };
             if nodes.result(id).is_known() && question.subjects.iter().all(|&id| live.contains(id))
             {
                 worth_keeping.insert(id);
             }
         }
-        live.trace(nodes, worth_keeping.ids(), true);
+        live.trace(nodes, worth_keeping.ids(), true, hands)
     }
 
     pub fn forget_results(&mut self, nodes: &Nodes) {

@@ -7,7 +7,7 @@ use super::collect::{Keep, Roots, Tables};
 use super::interner::Stocks;
 use super::marks::Marks;
 use super::table::LOT;
-use super::{Batch, Id, Interner, Key, Nodes, Quad, Room, Root, Store};
+use super::{Batch, Hands, Id, Interner, Key, Nodes, Quad, Room, Root, Store};
 use crate::Result;
 use crate::kernel::Leaf;
 
@@ -117,7 +117,7 @@ impl<'a> Editor<'a> {
     #[inline]
     fn stocked(&mut self, room: Room) -> Result<Interner<'_>> {
         while !self.own_interner().stock_up(room) {
-            self.make_room(room, &[], 1)?;
+            self.make_room(room, &[], Hands::OWN)?;
         }
         Ok(self.own_interner())
     }
@@ -130,25 +130,26 @@ impl<'a> Editor<'a> {
         stocks[..threads].iter_mut().map(move |stocks| Interner::new(nodes, tables, stocks, shared))
     }
 
-    /// Makes sure that each of `threads` interners can stock up to `room`. If it has to collect,
-    /// it keeps `in_use` too.
+    /// Makes sure that an interner for each of the `hands` can stock up to `room`, unless they are
+    /// cancelled. If it has to collect, it keeps `in_use` too.
     #[cold]
-    pub(crate) fn make_room(&mut self, room: Room, in_use: &[Id], threads: usize) -> Result<()> {
+    pub(crate) fn make_room(&mut self, room: Room, in_use: &[Id], hands: Hands) -> Result<()> {
+        let threads = hands.threads;
         let room =
             Room { nodes: threads * (room.nodes + LOT), leaves: threads * (room.leaves + LOT) };
-        self.reorganize(in_use, |tables, nodes, roots| {
-            tables.make_room(nodes, room, roots, threads)
-        })
+        self.reorganize(in_use, |tables, nodes, roots| tables.make_room(nodes, room, roots, hands))
     }
 
     /// Collects now, keeping `in_use`.
-    pub(crate) fn collect(&mut self, in_use: &[Id], keep_results: bool) {
+    pub(crate) fn collect(&mut self, in_use: &[Id], keep_results: bool) -> Result<()> {
         let keep = if keep_results { Keep::Results } else { Keep::Nothing };
-        self.reorganize(in_use, |tables, nodes, roots| tables.collect(nodes, roots, keep, 1));
+        self.reorganize(in_use, |tables, nodes, roots| {
+            tables.collect(nodes, roots, keep, Hands::OWN)
+        })
     }
 
-    pub(super) fn shrink(&mut self) {
-        self.reorganize(&[], |tables, nodes, roots| tables.shrink(nodes, roots));
+    pub(super) fn shrink(&mut self) -> Result<()> {
+        self.reorganize(&[], |tables, nodes, roots| tables.shrink(nodes, roots))
     }
 
     /// Sets memory aside for [`Nodes::set_note`].

@@ -8,8 +8,9 @@ use std::io;
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
-use super::in_shares;
+use super::Hands;
 use super::pages::{Pages, View};
+use crate::Result;
 
 const WAYS: usize = 8;
 /// Records for each bucket, at most: a load of 0.69.
@@ -127,21 +128,21 @@ impl Index {
     }
 
     /// Empties it, and sizes it for slots below `slots`.
-    pub fn reset(&mut self, slots: usize, threads: usize) {
+    pub fn reset(&mut self, slots: usize, hands: Hands) -> Result<()> {
         let buckets = Self::buckets_for(slots);
         assert!(0 < buckets && buckets <= self.pages.capacity());
         if buckets < self.buckets {
             // SAFETY: `&mut self` excludes every reader.
             unsafe { self.pages.release_after(buckets) };
         }
+        self.buckets = buckets;
+        self.slot_mask = ((slots as u64).next_power_of_two() - 1) as u32;
         // Fresh pages are written too, so that each is met by one thread and not by all at once.
-        in_shares(buckets, threads, |share| {
+        hands.share(buckets, |share| {
             let first = self.pages.all().at(share.start);
             // SAFETY: the shares are apart and within the capacity, and there is no reader.
             unsafe { first.write_bytes(0, share.len()) }
-        });
-        self.buckets = buckets;
-        self.slot_mask = ((slots as u64).next_power_of_two() - 1) as u32;
+        })
     }
 
     #[inline(always)]

@@ -2,8 +2,10 @@
 
 use std::collections::VecDeque;
 
+use super::hands::STRIDE;
 use super::table::set_bits;
-use super::{Id, Nodes};
+use super::{Hands, Id, Nodes};
+use crate::Result;
 
 /// A bit for each slot of the nodes and of the leaves.
 #[derive(Default)]
@@ -53,19 +55,28 @@ impl Marks {
     }
 
     /// Adds `roots` and their descendants, and `with_results` the results of all these too.
-    pub fn trace(&mut self, nodes: &Nodes, roots: impl Iterator<Item = Id>, with_results: bool) {
+    pub fn trace(
+        &mut self,
+        nodes: &Nodes,
+        roots: impl Iterator<Item = Id>,
+        with_results: bool,
+        hands: Hands,
+    ) -> Result<()> {
         // Nodes wait in a short queue while they are fetched, and the rest on a stack.
         const FETCHING: usize = 16;
         let mut roots = roots.fuse();
         let (mut stack, mut fetching) = (Vec::new(), VecDeque::with_capacity(FETCHING));
-        loop {
+        for visited in 0usize.. {
+            if visited.is_multiple_of(STRIDE) {
+                hands.check()?;
+            }
             while fetching.len() < FETCHING {
                 let mut unmarked = || roots.find(|&id| self.insert(id) && !id.is_leaf());
                 let Some(id) = stack.pop().or_else(&mut unmarked) else { break };
                 nodes.prefetch(id);
                 fetching.push_back(id);
             }
-            let Some(id) = fetching.pop_front() else { return };
+            let Some(id) = fetching.pop_front() else { break };
             let result = nodes.result(id);
             let result = if with_results && result.is_known() { result.id() } else { Id::EMPTY };
             let [a, b, c, d] = nodes.key(id).references();
@@ -75,5 +86,6 @@ impl Marks {
                 }
             }
         }
+        Ok(())
     }
 }

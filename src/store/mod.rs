@@ -8,6 +8,7 @@ mod batch;
 mod budget;
 mod collect;
 mod editor;
+mod hands;
 mod id;
 mod index;
 mod interner;
@@ -20,13 +21,12 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-use std::ops::Range;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::thread;
 
 pub(crate) use batch::Batch;
 pub use budget::Reservation;
 pub(crate) use editor::Editor;
+pub(crate) use hands::Hands;
 pub(crate) use id::{Claim, Entry, Id, Key, Quad, Question};
 pub(crate) use interner::{Interner, Room};
 pub(crate) use memo::{Memo, NodeMap};
@@ -68,7 +68,7 @@ impl Store {
     pub(crate) fn reserve(&self, bytes: u64) -> Result<Reservation> {
         self.nodes.reserve(bytes).or_else(|full| {
             let Ok(tables) = self.tables.try_lock() else { return Err(full) };
-            Editor::new(self, tables).shrink();
+            Editor::new(self, tables).shrink()?;
             self.nodes.reserve(bytes)
         })
     }
@@ -77,17 +77,4 @@ impl Store {
 /// Locks a mutex whose data a panic elsewhere cannot have left half changed.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// Divides `0..count` among `threads` threads, of which this is one.
-fn in_shares(count: usize, threads: usize, work: impl Fn(Range<usize>) + Sync) {
-    let work = &|i: usize| work(count * i / threads..count * (i + 1) / threads);
-    thread::scope(|scope| {
-        for i in 1..threads {
-            if thread::Builder::new().spawn_scoped(scope, move || work(i)).is_err() {
-                work(i);
-            }
-        }
-        work(0);
-    });
 }

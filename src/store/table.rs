@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 
-use super::in_shares;
+use super::Hands;
 use super::index::{Index, Probe};
 use super::nodes::{Arena, Record};
 
@@ -17,6 +17,8 @@ pub(super) struct Table<R> {
     pub index: Index,
     /// The slots that the index is sized for.
     pub indexed: usize,
+    /// Whether the index must be rebuilt. Until then no slot is handed out, so nothing is looked up.
+    pub stale: bool,
     /// Bytes that each slot takes elsewhere.
     pub extra_bytes: u64,
     /// A bit for each slot that may be used: set if it holds a record or is in a thread's stock.
@@ -73,6 +75,7 @@ impl<R: Record> Table<R> {
         Ok(Self {
             index: Index::new(arena.pages.capacity(), huge)?,
             indexed: 0,
+            stale: true,
             extra_bytes: 0,
             used: Vec::new(),
             _apart: NewCacheLine,
@@ -133,19 +136,22 @@ impl<R: Record> Table<R> {
         arena.extent.store(limit, Relaxed);
     }
 
-    /// Frees every slot that is not set in `live`. The index is stale until it is rebuilt.
+    /// Frees every slot that is not set in `live`.
     pub fn retain(&mut self, live: Vec<u64>) {
         *self.in_use.get_mut() = live.iter().map(|word| word.count_ones() as usize).sum();
+        self.stale = true;
         self.used = live.into_iter().map(AtomicU64::new).collect();
         *self.next_lot.get_mut() = 0;
     }
 
-    pub fn rebuild_index(&mut self, arena: &Arena<R>, indexed: usize, threads: usize) {
+    /// If it is cancelled, the index is left stale.
+    pub fn rebuild_index(&mut self, arena: &Arena<R>, indexed: usize, hands: Hands) {
         let words = self.extent() / 64;
-        let threads = threads.min(words / 512).max(1);
-        self.index.reset(indexed, threads);
+        let hands = Hands { threads: hands.threads.min(words / 512).max(1), ..hands };
+        let emptied = self.index.reset(indexed, hands);
+        let enter = |share| self.enter_all(arena, share, hands.threads > 1);
+        self.stale = emptied.and_then(|()| hands.share(words, enter)).is_err();
         self.indexed = indexed;
-        in_shares(words, threads, |share| self.enter_all(arena, share, threads > 1));
     }
 
     fn enter_all(&self, arena: &Arena<R>, words: Range<usize>, shared: bool) {
@@ -173,6 +179,9 @@ impl<R: Record> Table<R> {
     }
 
     fn take_lots(&self, stock: &mut Stock, count: usize) -> bool {
+        if self.stale {
+            return false;
+        }
         stock.slots.drain(..stock.taken);
         stock.taken = 0;
         while stock.len() < count {

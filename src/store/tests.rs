@@ -36,7 +36,7 @@ fn racing_threads_agree_on_every_id() {
     for round in 0..60 {
         let kept: Vec<Id> = known.values().copied().collect();
         let room = Room { nodes: NEW as usize, leaves: NEW as usize };
-        editor.make_room(room, &kept, THREADS).unwrap();
+        editor.make_room(room, &kept, Hands { threads: THREADS, control: None }).unwrap();
         let start = Barrier::new(THREADS);
         let found: Vec<_> = thread::scope(|scope| {
             let racer = |(thread, mut interner)| {
@@ -59,7 +59,7 @@ fn racing_threads_agree_on_every_id() {
         }
         if round % 7 == 6 {
             known.retain(|number, _| scramble(number + round).is_multiple_of(3));
-            editor.collect(&known.values().copied().collect::<Vec<_>>(), true);
+            editor.collect(&known.values().copied().collect::<Vec<_>>(), true).unwrap();
             editor.count_records();
             let records = &store.nodes().counters.records;
             assert_eq!(records.load(std::sync::atomic::Ordering::Relaxed), 2 * known.len() as u64);
@@ -81,4 +81,20 @@ fn a_dropped_root_is_freed_and_a_held_one_is_not() {
     (1..100_000).for_each(|number| drop(root(number)));
     assert_eq!(root(0).id(), held.id());
     assert_eq!(store.nodes().leaf(store.nodes().children(held.id())[0]), leaf(0));
+}
+
+#[test]
+fn growth_that_is_cancelled_is_finished_before_the_next_lookup() {
+    let store = Store::new(64 << 20).unwrap();
+    let (mut editor, control) = (store.editor(), crate::Control::new());
+    let all = |editor: &mut Editor| -> Vec<Id> {
+        (0..5000).map(|number| editor.leaf(&leaf(number)).unwrap()).collect()
+    };
+    let before = all(&mut editor);
+    control.cancel();
+    let (room, hands) =
+        (Room { nodes: 0, leaves: 1 << 17 }, Hands { threads: 2, control: Some(&control) });
+    editor.make_room(room, &[], hands).unwrap();
+    assert!(!editor.interners(1).all(|mut interner| interner.stock_up(ROOM)));
+    assert_eq!(all(&mut editor), before);
 }

@@ -14,7 +14,7 @@ use super::worker::Worker;
 use super::{Landing, Leap};
 use crate::engine::wait::Patience;
 use crate::kernel::Law;
-use crate::store::{Editor, Id, Interner, Nodes, Room, lock};
+use crate::store::{Editor, Hands, Id, Interner, Nodes, Room, lock};
 use crate::{Error, Result};
 
 /// Rounds between looks at the clock and the control.
@@ -106,10 +106,13 @@ impl<'a> Crew<'a> {
                 Halt::Late => return Ok(false),
                 Halt::Failed(error) => return Err(error),
                 Halt::Recruit => threads = self.leap.machine.threads,
-                Halt::Full => editor.make_room(self.room, &in_use(), threads)?,
+                Halt::Full => {
+                    let hands = Hands { threads, control: Some(self.leap.control) };
+                    editor.make_room(self.room, &in_use(), hands)?;
+                }
                 Halt::Collect => {
                     let keep_results = !agendas[0].tally.rounds.is_multiple_of(3);
-                    editor.collect(&in_use(), keep_results);
+                    editor.collect(&in_use(), keep_results)?;
                 }
             }
             self.leap.control.check()?;
