@@ -21,17 +21,9 @@ const MAX_STRIDE: u64 = 1 << 16;
 const DEFAULT_MAX_PERIOD: u64 = 1 << 20;
 
 /// How far [`identify`] looks.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct IdentifyOptions {
-    limit: u64,
-    /// Whether the search goes to the limit even for a pattern that is large or keeps growing.
-    is_thorough: bool,
-}
-
-impl Default for IdentifyOptions {
-    fn default() -> Self {
-        Self::while_promising(DEFAULT_MAX_PERIOD)
-    }
+    max_period: Option<u64>,
 }
 
 impl IdentifyOptions {
@@ -41,12 +33,8 @@ impl IdentifyOptions {
     /// keeps growing.
     #[must_use]
     pub fn max_period(mut self, generations: u64) -> Self {
-        (self.limit, self.is_thorough) = (generations, true);
+        self.max_period = Some(generations);
         self
-    }
-
-    pub(super) fn while_promising(limit: u64) -> Self {
-        Self { limit, is_thorough: false }
     }
 }
 
@@ -84,7 +72,7 @@ pub fn identify(
     options: &IdentifyOptions,
     control: &Control,
 ) -> Result<Identity> {
-    let limit = options.limit;
+    let limit = options.max_period.unwrap_or(DEFAULT_MAX_PERIOD);
     let (mut base, mut elapsed) = (pattern.clone(), 0);
     loop {
         // A round from `elapsed` that finds nothing rules out every cycle of up to `span` that
@@ -103,7 +91,9 @@ pub fn identify(
             Search::Ended(stop) => stop,
         };
         if elapsed >= limit
-            || (!options.is_thorough && elapsed > 0 && !is_promising(pattern, &stop, elapsed)?)
+            || (options.max_period.is_none()
+                && elapsed > 0
+                && !is_promising(pattern, &stop, elapsed)?)
         {
             return Ok(Identity::Unknown { searched: span });
         }

@@ -243,6 +243,43 @@ fn a_gif_plays_its_frames_at_the_rate_asked() {
 }
 
 #[test]
+fn a_gif_keeps_every_change_wherever_it_falls() {
+    let view = View::new(&Rect::new(0, 0, 16, 16), Zoom::In(1)).unwrap();
+    let rasters: Vec<_> =
+        (0..30).map(|seed| render::draw(&soup(16, 0.01, seed), &view).unwrap()).collect();
+    let (theme, mut file) = (Theme::default(), Vec::new());
+    let mut gif = GifWriter::new(&mut file, &universe(), &view, &theme, Duration::ZERO).unwrap();
+    rasters.iter().for_each(|raster| gif.add(raster).unwrap());
+    gif.finish().unwrap();
+    let screens = play_gif(&file).into_iter().map(|(screen, _)| screen);
+    assert!(screens.eq(rasters.iter().map(|raster| colors(raster, &view, &theme))));
+}
+
+#[test]
+fn each_half_of_a_coloured_block_has_the_shade_of_its_own_pixel() {
+    let pattern = universe().from_cells([(0, 0), (1, 0), (1, 1), (0, 2)]).unwrap();
+    let view = View::new(&Rect::new(0, 0, 2, 4), Zoom::Out(1)).unwrap();
+    let raster = render::draw(&pattern, &view).unwrap();
+    let glyph = raster.colored_glyph(TextStyle::Blocks, 0, 0);
+    assert!(raster.get(0, 0) > raster.get(0, 1));
+    assert_eq!(
+        (glyph.symbol, glyph.foreground, glyph.background),
+        ('▀', raster.get(0, 0), raster.get(0, 1))
+    );
+}
+
+#[test]
+fn a_rasterizer_does_not_mistake_the_nodes_of_one_universe_for_another_s() {
+    let view = View::at(Point::new(-3, -3), 4, 4, Zoom::Out(6)).unwrap();
+    let mut kept = Rasterizer::default();
+    // Both trees are built in the same steps, so their nodes get the same numbers.
+    for cell in [(50, 50), (62, 62)] {
+        let pattern = universe().from_cells([cell, (200, 200)]).unwrap();
+        assert_faithful(&kept.draw(&pattern, &view, &Control::new()).unwrap(), &pattern, &view);
+    }
+}
+
+#[test]
 fn grid_lines_take_the_last_row_and_column_of_each_cell() {
     let theme = Theme::default();
     for (side, theme, lines) in
@@ -359,14 +396,18 @@ fn pictures_keep_to_the_limits_and_the_memory_cap() {
 }
 
 #[test]
-fn a_window_of_lit_dots_needs_no_room_in_the_cap() {
-    let pattern = soup(600, 0.3, 5);
+fn a_small_picture_needs_no_room_in_the_cap() {
+    let tile = soup(200, 0.3, 5);
+    let pattern = tile.union(&tile.shift(&Point::new(256, 0)).unwrap()).unwrap();
+    let close = View::at(Point::new(-3, -5), 20, 20, Zoom::Out(5)).unwrap();
+    let expected = shades(&render::draw(&pattern, &close).unwrap(), &close);
     let sizes = (0..50).rev().map(|bits| 1 << bits);
     let _all: Vec<_> = sizes.filter_map(|bytes| pattern.universe().reserve(bytes).ok()).collect();
     let view = View::at(Point::new(-4096, -4095), 200, 100, Zoom::Out(12)).unwrap();
     assert!(pattern.universe().reserve(200 * 100).is_err());
     let raster = Rasterizer::new(Shade::Any).draw(&pattern, &view, &Control::new()).unwrap();
     assert_faithful(&raster, &pattern, &view);
+    assert_eq!(shades(&render::draw(&pattern, &close).unwrap(), &close), expected);
 }
 
 #[test]

@@ -11,7 +11,8 @@ use num_traits::ToPrimitive;
 use super::ash::{Ash, Object};
 use super::bodies::{Body, Catalogue};
 use super::encounters::TOUCH;
-use super::{survey, whole};
+use super::room::Room;
+use super::whole;
 use crate::analysis::cells::{self, Cell};
 use crate::analysis::orbit::Budget;
 use crate::analysis::walk::Walk;
@@ -28,12 +29,14 @@ pub(super) fn census(
     pattern: &Pattern,
     grid: &Grid,
     limit: u64,
+    room: &mut Room,
     control: &Control,
 ) -> Result<Option<Ash>> {
     let search = IdentifyOptions::default().max_period(limit.max(MIN_SEARCH));
     let Some((ash, cycle)) = whole::first_repeat(pattern, &search, limit, control)? else {
         return Ok(None);
     };
+    room.make_for(&ash)?;
     let objects = objects(&ash, cycle, grid, control)?;
     Ok(Some(Ash::new(ash, objects)))
 }
@@ -45,7 +48,6 @@ pub(super) fn objects(
     grid: &Grid,
     control: &Control,
 ) -> Result<Vec<Object>> {
-    let _lists = survey::reserve_lists(ash)?;
     let parts = match cycle.period.to_u64().filter(|&period| period <= MAX_PERIOD) {
         Some(period) => separate(ash, grid, period, control)?,
         None => None,

@@ -14,6 +14,7 @@ mod boxes;
 mod encounters;
 mod forecast;
 mod history;
+mod room;
 mod sets;
 mod split;
 mod survey;
@@ -25,6 +26,7 @@ use num_bigint::BigUint;
 pub use self::ash::{Ash, Object, Tally};
 use self::bodies::Catalogue;
 use self::history::History;
+use self::room::Room;
 use super::IdentifyOptions;
 use crate::{Control, Pattern, Result};
 
@@ -91,21 +93,30 @@ pub enum Fate {
 /// not fit.
 pub fn census(pattern: &Pattern, options: &CensusOptions, control: &Control) -> Result<Fate> {
     let limit = options.max_generations;
+    let room = &mut Room::default();
+    room.provide_for(pattern)?;
     match pattern.rule().grid() {
-        None => on_the_plane(pattern, options, control),
+        None => on_the_plane(pattern, options, room, control),
         Some(grid) if grid.width() == 0 || grid.height() == 0 => {
-            run_and_survey(pattern, options, control, |history, _| tube::settle(history, grid))
+            run_and_survey(pattern, options, room, control, |history, _| {
+                tube::settle(history, grid)
+            })
         }
-        Some(grid) => Ok(match bounded::census(pattern, grid, limit, control)? {
+        Some(grid) => Ok(match bounded::census(pattern, grid, limit, room, control)? {
             Some(ash) => Fate::Settled(ash),
             None => Fate::Unsettled { pattern: pattern.advance(limit, control)?, outgrown: false },
         }),
     }
 }
 
-fn on_the_plane(pattern: &Pattern, options: &CensusOptions, control: &Control) -> Result<Fate> {
+fn on_the_plane(
+    pattern: &Pattern,
+    options: &CensusOptions,
+    room: &mut Room,
+    control: &Control,
+) -> Result<Fate> {
     let mut catalogue = Catalogue::new(pattern)?;
-    let fate = run_and_survey(pattern, options, control, |history, is_last| {
+    let fate = run_and_survey(pattern, options, room, control, |history, is_last| {
         let (time, now) = history.latest();
         let budget = survey::budget(&now.population()?, *time, is_last);
         forecast::settle(history, &mut catalogue, budget)
@@ -115,7 +126,7 @@ fn on_the_plane(pattern: &Pattern, options: &CensusOptions, control: &Control) -
     if let Fate::Unsettled { outgrown: false, .. } = fate
         && let Some((ash, cycle)) = whole::first_repeat(pattern, &search, limit, control)?
     {
-        let _lists = survey::reserve_lists(&ash)?;
+        room.make_for(&ash)?;
         let object = whole::object(&ash, cycle, ash.bounds().unwrap_or_default().corner())?;
         return Ok(Fate::Settled(Ash::new(ash, vec![object])));
     }
@@ -126,6 +137,7 @@ fn on_the_plane(pattern: &Pattern, options: &CensusOptions, control: &Control) -
 fn run_and_survey(
     pattern: &Pattern,
     options: &CensusOptions,
+    room: &mut Room,
     control: &Control,
     mut settle: impl FnMut(&History, bool) -> Result<Option<Ash>>,
 ) -> Result<Fate> {
@@ -147,12 +159,15 @@ fn run_and_survey(
             let pattern = history.at(time.min(limit))?;
             return Ok(Fate::Unsettled { pattern, outgrown: time < limit });
         }
-        let ash = match survey::reserve_lists(&now) {
-            Ok(_lists) => settle(&history, is_last)?,
-            // A soup may be too large to list long before its ash is.
-            Err(_) if population < before && !is_last => None,
-            Err(error) => return Err(error),
-        };
+        // A soup may be too large to list long before its ash is, and a gun is not worth a look.
+        let is_thinning = population < before && !room.holds(&now)?;
+        let is_booming = time > 4 * GRACE && &population * 2u32 > before * 3u32;
+        let mut ash = None;
+        if is_last || !(is_thinning || is_booming) {
+            room.make_for(&now)?;
+            ash = settle(&history, is_last)?;
+        }
+        room.provide_for(&now)?;
         match ash.filter(|ash| *ash.pattern().generation() <= pattern.generation() + limit) {
             Some(ash) => return Ok(Fate::Settled(ash)),
             None if is_last => {

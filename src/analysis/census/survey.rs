@@ -5,27 +5,11 @@ use num_bigint::BigUint;
 use super::bodies::{Body, Catalogue};
 use super::boxes::Boxes;
 use super::encounters::{self, TOUCH};
+use super::room::MAX_CELLS;
 use super::sets::Sets;
 use crate::analysis::cells::{self, Area, Cell};
 use crate::analysis::orbit::Budget;
-use crate::{Control, Error, Pattern, Reservation, Result};
-
-/// The most cells that a census lists.
-const MAX_CELLS: u64 = 10_000_000;
-
-/// The lists take about this much memory for each cell.
-const BYTES_PER_CELL: u64 = 128;
-
-/// Sets aside the memory to list the cells of `pattern`, if that many may be listed.
-pub(super) fn reserve_lists(pattern: &Pattern) -> Result<Reservation> {
-    let (population, generation) = (pattern.population()?, pattern.generation());
-    match u64::try_from(&population) {
-        Ok(cells @ ..=MAX_CELLS) => pattern.universe().reserve(cells * BYTES_PER_CELL),
-        _ => Err(Error::Limit(format!(
-            "generation {generation} has {population} cells, and a census lists at most {MAX_CELLS}"
-        ))),
-    }
-}
+use crate::{Control, Result};
 
 /// The work that a survey may do. It grows with the run, so that surveys that fail cost no more
 /// than the run does, and an object of long period is found in the end.

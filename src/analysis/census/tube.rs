@@ -14,6 +14,9 @@ use crate::analysis::walk::Walk;
 use crate::analysis::{Cycle, IdentifyOptions, Identity, cells, identify};
 use crate::{Control, Grid, Pattern, Point, Rect, Result};
 
+/// The longest period that is looked for, times the band's cells.
+const MAX_EFFORT: u64 = 1 << 26;
+
 /// The ash, if the latest stop can be shown to have settled.
 pub(super) fn settle(history: &History, grid: &Grid) -> Result<Option<Ash>> {
     let (&(made_at, ref now), control) = (history.latest(), history.control);
@@ -122,7 +125,8 @@ impl Band {
         stride: u64,
         control: &Control,
     ) -> Result<Option<Self>> {
-        let search = IdentifyOptions::while_promising(made_at.max(MIN_SEARCH));
+        let affordable = u64::try_from(MAX_EFFORT / pattern.population()?).unwrap_or(0);
+        let search = IdentifyOptions::default().max_period(made_at.min(affordable).max(MIN_SEARCH));
         let Identity::Periodic(cycle) = identify(&pattern, &search, control)? else {
             return Ok(None);
         };

@@ -273,6 +273,32 @@ fn a_pattern_that_is_too_large_to_list_is_counted_once_it_has_thinned() {
 }
 
 #[test]
+fn a_blinking_background_gives_the_same_census_from_an_odd_generation() {
+    for seed in 0..6 {
+        let start = soup("B01245/S0125", 8, seed);
+        let [even, odd] = [ash(&start), ash(&advance(&start, 1))];
+        assert_eq!((settles_at(&even).max(1), listed(&even)), (settles_at(&odd), listed(&odd)));
+    }
+}
+
+#[test]
+fn oscillators_whose_sparks_meet_once_in_120_generations_are_one_object() {
+    let (pentadecathlon, figure_eight) = ("2bo4bo$2ob4ob2o$2bo4bo!", "3o$3o$3o$3b3o$3b3o$3b3o!");
+    for rule in ["B3/S23", "B3/S23:T48,48"] {
+        let ash = ash(&under(rule, &scene(&[(pentadecathlon, 0, 0), (figure_eight, 0, 8)])));
+        let periods: Vec<_> =
+            ash.objects().iter().map(|it| it.cycle().period.to_string()).collect();
+        assert_eq!(periods, ["120"], "{rule}");
+    }
+}
+
+#[test]
+fn cells_that_the_rule_does_not_count_as_neighbours_are_separate_objects() {
+    assert_eq!(listed(&ash(&under("B3/S0V", &parse("o$bo!")))), "2 xs1_1");
+    assert_eq!(listed(&ash(&under("B3/S0H", &parse("bo$o!")))), "2 xs1_1");
+}
+
+#[test]
 fn positions_are_exact_far_from_the_origin() {
     let far = Point::new(BigUint::from(10u32).pow(40), -5);
     let ash = ash(&scene(&[(BLOCK, 0, 0), (GLIDER, 20, 0)]).shift(&far).unwrap());
