@@ -8,28 +8,31 @@ use crate::rule::Table;
 
 /// A rule's tables, for a clock that starts on an even generation.
 #[derive(Clone, Copy)]
-pub(super) struct Physics([Table; 2]);
+pub(super) struct Physics {
+    tables: [Table; 2],
+    alternates: bool,
+}
 
 impl Physics {
     pub fn of(rule: &Rule) -> Self {
-        Self([rule.table(false), rule.table(true)])
+        Self { tables: [rule.table(false), rule.table(true)], alternates: rule.alternates() }
     }
 
     /// The table that leads from `time` to the next generation.
     pub fn table(&self, time: i128) -> &Table {
-        &self.0[usize::from(time.is_odd())]
+        &self.tables[usize::from(time.is_odd())]
     }
 
-    /// Every period is a multiple of this.
+    /// Every period is a multiple of this: a background that blinks must return too.
     pub fn beat(&self) -> usize {
-        if self.0[0] == self.0[1] { 1 } else { 2 }
+        if self.alternates { 2 } else { 1 }
     }
 
     /// The bits of a 3x3 block that the rule looks at: fewer than all in hexagonal and von Neumann
     /// rules.
     pub fn neighbourhood(&self) -> u16 {
         let matters = |bit: &u16| {
-            self.0
+            self.tables
                 .iter()
                 .any(|table| (0..512).any(|block| table.next(block) != table.next(block ^ bit)))
         };

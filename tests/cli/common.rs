@@ -1,5 +1,4 @@
 //! An empty folder to run the binary in, and checks of what it printed.
-#![allow(dead_code)]
 
 use std::io::Read;
 use std::path::{Path, PathBuf};

@@ -1,4 +1,6 @@
-use hashlife::analysis::{Ash, CensusOptions, Fate, Kind, census};
+use hashlife::analysis::{
+    Ash, CensusOptions, Fate, IdentifyOptions, Identity, Kind, census, identify,
+};
 use hashlife::{BigInt, BigUint, Control, Options, Pattern, Point, Universe};
 
 use super::{BLOCK, GLIDER, bundled, parse, scene, soup, under};
@@ -150,9 +152,10 @@ fn guns_puffers_and_explosions_do_not_settle() {
 #[test]
 fn a_soups_objects_add_up_to_it_and_predict_it() {
     let open = ["B3/S23", "B36/S125", "B368/S245", "B3/S2-i34q", "B2/S34H", "B01245/S0125"];
+    let blinking = ["B017/S01", "B017/S01:T16,16"];
     let bounded = ["B3/S23:T24,20", "B3/S23:P20,20", "B3/S23:K20*,18", "B3/S23:S18"];
-    let tubes = ["B3/S23:T0,16", "B3/S23:T15,0", "B3/S23:P0,16", "B01245/S0125:T0,16"];
-    for rule in open.into_iter().chain(bounded).chain(tubes) {
+    let tubes = ["B3/S23:T0,16", "B3/S23:T15,0", "B3/S23:P0,16", "B017/S01:T0,16"];
+    for rule in open.into_iter().chain(blinking).chain(bounded).chain(tubes) {
         let mut objects_seen = 0;
         for seed in 0..8 {
             let start = soup(rule, 14, seed).with_generation(seed);
@@ -275,7 +278,7 @@ fn a_pattern_that_is_too_large_to_list_is_counted_once_it_has_thinned() {
 #[test]
 fn a_blinking_background_gives_the_same_census_from_an_odd_generation() {
     for seed in 0..6 {
-        let start = soup("B01245/S0125", 8, seed);
+        let start = soup("B017/S01", 12, seed);
         let [even, odd] = [ash(&start), ash(&advance(&start, 1))];
         assert_eq!((settles_at(&even).max(1), listed(&even)), (settles_at(&odd), listed(&odd)));
     }
@@ -296,6 +299,16 @@ fn oscillators_whose_sparks_meet_once_in_120_generations_are_one_object() {
 fn cells_that_the_rule_does_not_count_as_neighbours_are_separate_objects() {
     assert_eq!(listed(&ash(&under("B3/S0V", &parse("o$bo!")))), "2 xs1_1");
     assert_eq!(listed(&ash(&under("B3/S0H", &parse("bo$o!")))), "2 xs1_1");
+}
+
+#[test]
+fn census_and_identify_agree_where_only_the_background_blinks() {
+    // This is Day & Night with every other generation inverted, so its two tables are the same.
+    let block = under("B01245/S0125", &parse(BLOCK));
+    let identity = identify(&block, &IdentifyOptions::default(), &Control::new()).unwrap();
+    let Identity::Periodic(cycle) = identity else { panic!("{identity:?}") };
+    assert_eq!(cycle.apgcode.as_deref(), Some("xp2_33"));
+    assert_eq!(ash(&block).objects()[0].cycle(), &cycle);
 }
 
 #[test]
