@@ -48,6 +48,9 @@ pub(super) fn objects(
     grid: &Grid,
     control: &Control,
 ) -> Result<Vec<Object>> {
+    if ash.is_empty() {
+        return Ok(Vec::new());
+    }
     let parts = match cycle.period.to_u64().filter(|&period| period <= MAX_PERIOD) {
         Some(period) => separate(ash, grid, period, control)?,
         None => None,
