@@ -179,3 +179,11 @@ fn a_comment_cannot_command_the_terminal() {
     assert_eq!(session.press("qq").finish(), Some(0));
     assert!(!session.text().contains("\x1b]") && !session.text().contains('\x07'));
 }
+
+#[test]
+fn a_comment_cannot_command_the_terminal_that_a_pattern_is_printed_on() {
+    let sandbox = Sandbox::new();
+    sandbox.write("noisy.rle", format!("#C \x1b]0;generation\x07\n{GLIDER}"));
+    let session = Session::start(&sandbox, "convert noisy.rle -o -");
+    assert!(session.text().contains(r"\u{1b}]0;gen") && !session.text().contains('\x1b'));
+}

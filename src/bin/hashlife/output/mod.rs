@@ -4,7 +4,7 @@
 mod pending;
 mod place;
 
-use std::io::Write;
+use std::io::{self, IsTerminal, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -15,6 +15,7 @@ use hashlife::{Control, Pattern};
 pub use self::pending::Pending;
 use self::place::Place;
 use crate::failure::usage;
+use crate::text;
 
 /// The extensions that patterns are saved under.
 pub const PATTERN_KINDS: &[&str] = &["rle", "mc", "cells", "lif"];
@@ -124,6 +125,8 @@ impl Output {
     pub fn save(&self, pattern: &Pattern, control: &Control) -> Result<()> {
         self.write(|writer| {
             let format = Format::from_extension(&self.kind).context("it is no pattern format")?;
+            let is_shown = self.is_stdout && io::stdout().is_terminal();
+            let pattern = if is_shown { &safe_to_show(pattern) } else { pattern };
             Ok(format::write(pattern, format, writer, control)?)
         })
     }
@@ -151,6 +154,15 @@ impl Output {
         }
         format!("cannot write {}", self.path.display())
     }
+}
+
+/// `pattern` with the control characters of its description spelled out.
+fn safe_to_show(pattern: &Pattern) -> Pattern {
+    let mut about = pattern.metadata().clone();
+    for words in about.name.iter_mut().chain(&mut about.author).chain(&mut about.comments) {
+        *words = text::safe(words);
+    }
+    pattern.with_metadata(about)
 }
 
 fn without_gz(name: &str) -> (&str, bool) {
