@@ -69,6 +69,20 @@ fn streams(universe: &Universe, diagonal: bool, spacings: &[i64], gap: i64, phas
     stream.union(&other.shift(&Point::new(0, gap)).unwrap()).unwrap()
 }
 
+/// The cells after each of `steps` in turn.
+fn by_tiles(start: &Pattern, steps: &[u64]) -> Cells {
+    let (machine, rule, control) = (start.universe().machine(), start.rule(), &Control::new());
+    let (mut tiles, mut done) = (Tiles::new(machine, start.tree(), 8).unwrap(), BigUint::ZERO);
+    for &count in steps {
+        let target = &done + count;
+        while done < target {
+            let (remaining, odd, pace) = (&(&target - &done), done.bit(0), Duration::from_secs(1));
+            done += tiles.step(&Step { machine, rule, remaining, odd, pace, control }).unwrap();
+        }
+    }
+    cells(&start.with_tree(tiles.cells(machine).unwrap()))
+}
+
 fn engines() -> impl Strategy<Value = Engine> {
     prop::sample::select(vec![Engine::Auto, Engine::HashLife, Engine::StreamLife])
 }
@@ -98,18 +112,7 @@ proptest! {
     ) {
         let soup = soup(hasty(Engine::Auto, threads, None).kernel(kernel), (12, 420), seed);
         let soup = soup.with_rule(rule.parse::<Rule>().unwrap()).unwrap();
-        let (machine, control) = (soup.universe().machine(), &Control::new());
-        let mut tiles = Tiles::new(machine, soup.tree(), 8).unwrap();
-        let mut done = BigUint::ZERO;
-        for &count in &steps {
-            let target = &done + count;
-            while done < target {
-                let (remaining, odd, pace) = (&(&target - &done), done.bit(0), Duration::from_secs(1));
-                done += tiles.step(&Step { machine, rule: soup.rule(), remaining, odd, pace, control }).unwrap();
-            }
-        }
-        let later = soup.with_tree(tiles.cells(machine).unwrap());
-        prop_assert_eq!(cells(&later), naively(&soup, steps.iter().sum()));
+        prop_assert_eq!(by_tiles(&soup, &steps), naively(&soup, steps.iter().sum()));
     }
 
     #[test]
@@ -166,6 +169,12 @@ fn ships_pass_or_collide_alike_at_every_offset_and_phase() {
             assert!(a.same_cells(&b), "diagonal {diagonal}, phase {phase}, gap {gap}");
         }
     }
+}
+
+#[test]
+fn sleeping_tiles_wake_for_a_step_of_another_length() {
+    let blinker = Universe::new().unwrap().from_cells([(0, 0), (1, 0), (2, 0)]).unwrap();
+    assert_eq!(by_tiles(&blinker, &[1 << 60, 3, 16]), naively(&blinker, 1));
 }
 
 #[test]

@@ -105,3 +105,34 @@ fn tiles_are_stepped_with_their_neighbours() {
         }
     }
 }
+
+#[test]
+fn a_change_reaches_the_tiles_whose_halo_holds_it() {
+    let near = |place: usize| [place < Tile::HALO, true, place >= Tile::SIDE - Tile::HALO];
+    for (x, y) in (0..Tile::SIDE.pow(2)).map(|i| (i % Tile::SIDE, i / Tile::SIDE)) {
+        let mut tile = Tile::EMPTY;
+        tile.0[y] = 1 << (x + Tile::HALO);
+        let expected = (0..9).map(|i| Reach::from(near(x)[i % 3] && near(y)[i / 3]) << i).sum();
+        assert_eq!(tile.reach_of_change(&Tile::EMPTY), expected, "({x}, {y})");
+    }
+}
+
+#[test]
+fn cells_that_could_meet_in_four_generations_never_pass() {
+    let backend = Backend::choose(None).unwrap();
+    let motion = |(x, y): (usize, usize)| {
+        let mut leaves = [Leaf::EMPTY; 4];
+        leaves[y / 16 * 2 + x / 16].0[y % 16] = 1 << (x % 16);
+        Motion::of_block(backend, leaves.each_ref())
+    };
+    // In the outermost ring a cell has every direction, and so a lane across every axis.
+    let ring = (0..32).flat_map(|i| [(i, 0), (i, 31), (0, i), (31, i)]);
+    let cells: Vec<_> = ring.map(|cell| (cell, motion(cell))).collect();
+    for (((ax, ay), a), ((bx, by), b)) in
+        cells.iter().flat_map(|a| cells.iter().map(move |b| (a, b)))
+    {
+        let (dx, dy) = (ax.abs_diff(*bx), ay.abs_diff(*by));
+        assert!(!a.passes(*b) || dx.max(dy) > 8 || dx + dy > 10, "({ax}, {ay}) and ({bx}, {by})");
+        assert!(a.passes(*b) || dx.max(dy) < 16, "({ax}, {ay}) and ({bx}, {by})");
+    }
+}
