@@ -126,19 +126,24 @@ fn search(base: &Pattern, span: u64, control: &Control) -> Result<Search> {
     let stride = (1 << span.max(4).isqrt().ilog2()).min(MAX_STRIDE);
     let mut notes: AHashMap<Outline, Vec<(u64, Place)>> = AHashMap::new();
     let (mut now, mut time) = (base.clone(), 0);
-    let mut walk = Walk::new(base, control);
+    // A grid is costly to set up. On the plane, separate short runs are the quicker.
+    let mut walk = base.rule().grid().map(|_| Walk::new(base, control));
+    let mut after = |now: &Pattern, generations: u64| match &mut walk {
+        Some(walk) => walk.on(generations),
+        None => now.advance(generations, control),
+    };
 
     while time < stride && time + beat <= span {
         let (outline, place) = note(&now)?;
         notes.entry(outline).or_default().push((time, place));
-        now = walk.on(beat)?;
+        now = after(&now, beat)?;
         time += beat;
         if let Some(shift) = displacement(base, &now)? {
             return Ok(Search::Found(time, shift));
         }
     }
     while time + beat <= span {
-        let next = walk.on(stride)?;
+        let next = after(&now, stride)?;
         let (outline, place) = note(&next)?;
         // The latest note gives the shortest period.
         for (noted, earlier) in notes.get(&outline).into_iter().flatten().rev() {
