@@ -65,13 +65,26 @@ fn one_universe_runs_several_rules_in_turn() {
     let soup = universe().soup(30, 30, 0.4, 1, &Control::new()).unwrap();
     for rule in ["B3/S23", "B36/S23", "B3/S23", "B03/S23", "B3/S238"] {
         let soup = soup.with_rule(rule.parse().unwrap()).unwrap();
-        for start in [0u8, 1] {
+        for (start, count) in [(0u8, 1), (1, 1), (0, 37), (1, 37)] {
             let soup = soup.with_generation(start);
             assert_eq!(
-                cells(&advance(&soup, 37)),
-                cells(&naively(&soup, 37)),
+                cells(&advance(&soup, count)),
+                cells(&naively(&soup, count)),
                 "{rule} from {start}"
             );
         }
     }
+}
+
+#[test]
+fn a_deep_tree_needs_little_memory_on_any_number_of_threads() {
+    let generations = BigUint::from(10u8).pow(400);
+    let [roomy, tight] =
+        [Options::default(), Options::default().memory(24 << 20).threads(16)].map(|options| {
+            let breeder = hashlife::format::find_bundled("breeder").unwrap();
+            let breeder = breeder.load(&Universe::with_options(options).unwrap()).unwrap();
+            breeder.advance(generations.clone(), &Control::new()).unwrap()
+        });
+    assert!(tight.same_cells(&roomy));
+    assert!(tight.universe().stats().collections > 0);
 }

@@ -4,7 +4,9 @@
 //! wait for it. Two threads may claim one job at the same moment. Both then find the same result,
 //! which costs less than an atomic exchange on every job would.
 
-use super::agenda::{ACCEPTED, Agenda, Tally, WIDTH};
+use std::cmp::Reverse;
+
+use super::agenda::{ACCEPTED, Agenda, BYTES_FOR_A_TASK, Tally, WIDTH};
 use super::queue::{Queue, Top};
 use super::sharing::{LEVELS, Offer};
 use super::span::Job;
@@ -14,13 +16,13 @@ use super::worker::Worker;
 use crate::store::{Entry, Id, Nodes, Records};
 use crate::tree::Tree;
 
+const CROWD: usize = 1 << 12;
+
 impl Worker<'_> {
     /// Takes the newest requests, unless somebody has begun them meanwhile.
     #[inline(never)]
     pub fn admit_requests(&mut self) {
-        // A very deep tree would otherwise have a full width of tasks waiting on every level.
-        let crowded = self.tasks.capacity() - self.tasks.unused() > 1 << 13;
-        let mut places = if crowded { 2 } else { WIDTH };
+        let mut places = self.places();
         let (mut door, mut requests, elsewhere) = self.door();
         while places > 0 {
             let Some(Request { job, slot }) = requests.pop() else { break };
@@ -37,6 +39,33 @@ impl Worker<'_> {
                 places -= 1;
             }
         }
+    }
+
+    /// A very deep tree would have a full width of tasks waiting on every level. So when many are
+    /// open few begin, and the lowest first, since those are what the others wait for.
+    #[inline(always)]
+    fn places(&mut self) -> usize {
+        let open = self.tasks.capacity() - self.tasks.unused();
+        if open < CROWD {
+            return WIDTH;
+        }
+        self.least_crowd = self.least_crowd.min(open);
+        if open > self.least_crowd + CROWD / 8 {
+            self.least_crowd = open;
+            self.sort_requests();
+        }
+        let (_, _, cap) = self.nodes.memory();
+        if open as u64 * BYTES_FOR_A_TASK < cap / 64 {
+            return 2;
+        }
+        // One at a time, as in a plain recursion.
+        usize::from(self.adding.len() + self.tasks.ready.len() == 0)
+    }
+
+    #[cold]
+    fn sort_requests(&mut self) {
+        let Agenda { requests, tasks, .. } = &mut self.agenda;
+        requests.as_mut_slice().sort_by_key(|request| Reverse(tasks[request.slot.task()].level));
     }
 
     /// Begins up to `most` of the jobs that others have given away.

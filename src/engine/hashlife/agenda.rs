@@ -22,12 +22,17 @@ const BLOCKS: usize = 2 * WIDTH + 16;
 /// The most records that a round creates, with those of the lookups that it leaves unfinished.
 pub(super) const ROUND: Room = Room { nodes: 4 * PARTS, leaves: 2 * (PARTS + BLOCKS) };
 
+/// A task, its share of the queues and of the collector's roots, and the old copy while they double.
+pub(super) const BYTES_FOR_A_TASK: u64 = 160;
+
 /// What a worker has to do. It outlives the thread, across pauses for growth and collection.
 #[derive(Default)]
 pub(super) struct Agenda {
     pub tasks: Tasks,
     /// The newest are taken first, which keeps the work in one place and the tasks few.
     pub requests: Queue<Request>,
+    /// The fewest tasks that have been open since the requests were last sorted.
+    pub least_crowd: usize,
     /// Requests that another thread is working on.
     pub elsewhere: Queue<Request>,
     /// Tasks for full steps that have not been split yet.
@@ -144,8 +149,7 @@ impl Agenda {
         if capacity >= Tasks::MOST {
             return Err(Error::Limit("too many nodes are waiting for each other".into()));
         }
-        // A task, its share of the queues, and the old copy while they double.
-        let bytes = capacity as u64 * 128;
+        let bytes = capacity as u64 * BYTES_FOR_A_TASK;
         match &mut self.memory {
             Some(memory) => memory.resize(bytes)?,
             None => self.memory = Some(nodes.reserve(bytes)?),

@@ -20,6 +20,9 @@ use crate::{Error, Result};
 /// Rounds between looks at the clock and the control.
 const GLANCE: u64 = 64;
 
+/// The work on a higher tree is one long chain. More threads would only pile up tasks along it.
+const HIGHEST_SHARED: u32 = 128;
+
 /// Why the threads stopped.
 enum Halt {
     Solved,
@@ -38,6 +41,7 @@ pub(super) struct Crew<'a> {
     pub law: &'a Law,
     span: &'a Span,
     job: Id,
+    level: u32,
     /// The most records that a round creates.
     room: Room,
     started: Instant,
@@ -70,6 +74,7 @@ impl<'a> Crew<'a> {
             law,
             span,
             job,
+            level,
             room: if layered { STREAM_ROUND } else { ROUND },
             started: Instant::now(),
             halted: AtomicBool::new(false),
@@ -166,7 +171,7 @@ impl<'a> Crew<'a> {
     fn serve(&self, worker: &mut Worker) -> Option<Halt> {
         let tuning = self.leap.machine.tuning;
         let shared = worker.interner.is_shared();
-        let may_recruit = !shared && self.leap.machine.threads > 1;
+        let may_recruit = !shared && self.leap.machine.threads > 1 && self.level <= HIGHEST_SHARED;
         let mut unpolled = 0;
         loop {
             if let Err(error) = worker.agenda.prepare(worker.nodes) {

@@ -66,6 +66,10 @@ impl<T: Copy + Default> Queue<T> {
         self.len = 0;
     }
 
+    pub fn as_mut_slice(&mut self) -> &mut [T] {
+        &mut self.items[..self.len]
+    }
+
     /// Removes the `count` items that were pushed first.
     pub fn drop_oldest(&mut self, count: usize) {
         self.items.copy_within(count..self.len, 0);

@@ -92,11 +92,13 @@ impl Worker<'_> {
         }
     }
 
-    /// Runs the kernel on full vectors, and on the rest if there is little else to do.
+    /// Runs the kernel on full vectors, and on the rest if there is little else to do. It also does
+    /// now and then regardless, or ever more tasks would come to wait for those few blocks.
     #[inline(always)]
     fn step_blocks(&mut self) {
         let waiting = self.blocks[0].len() + self.blocks[1].len();
-        let hurry = self.requests.len() + self.sent.len() + self.adding.len() < WIDTH;
+        let hurry = self.requests.len() + self.sent.len() + self.adding.len() < WIDTH
+            || self.tally.rounds.is_multiple_of(8);
         if waiting >= if hurry { 1 } else { 8 } {
             self.run_kernel(hurry);
         }
