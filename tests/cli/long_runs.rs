@@ -95,3 +95,13 @@ fn running_out_of_memory_names_the_flag_and_saves_the_run() {
     let report = sandbox.json(&format!("run chaos.rle --to {saved} --checkpoint state.mc"));
     assert_eq!(report["resumed_from"], saved);
 }
+
+/// Every later release must carry on from this file, so it is never made again.
+#[test]
+fn a_checkpoint_of_version_1_is_carried_on() {
+    let sandbox = Sandbox::new();
+    sandbox.write("state.mc", include_str!("released/checkpoint-1.mc"));
+    let resumed = sandbox.json("run glider --gens 400 --checkpoint state.mc");
+    assert_eq!(resumed["resumed_from"], "6");
+    assert_eq!(resumed["bounds"], sandbox.json("run glider --gens 400")["bounds"]);
+}
