@@ -76,10 +76,11 @@ impl<'a> Interner<'a> {
         self.leaves.one(leaf)
     }
 
-    /// Touches the memory that the next new records will take, and says whether there was any. A
-    /// thread with nothing to do can so spare the others their page faults.
-    pub(crate) fn warm_up(&self) -> bool {
-        self.nodes.table.warm_up(self.nodes.arena) | self.leaves.table.warm_up(self.leaves.arena)
+    /// Touches the memory that new records will take, at most `ahead` huge pages early, and says whether
+    /// there was any. A thread with nothing to do can so spare the others their page faults.
+    pub(crate) fn warm_up(&self, ahead: usize) -> bool {
+        self.nodes.table.warm_up(self.nodes.arena, ahead)
+            || self.leaves.table.warm_up(self.leaves.arena, ahead)
     }
 }
 

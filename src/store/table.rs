@@ -212,13 +212,14 @@ impl<R: Record> Table<R> {
         stock.taken = 0;
     }
 
-    /// Touches the next stretch of the arena that no thread has reached yet, if it is near.
-    pub fn warm_up(&self, arena: &Arena<R>) -> bool {
+    /// Touches the next stretch of the arena that no thread has reached yet, if it is among the
+    /// first so many `ahead`.
+    pub fn warm_up(&self, arena: &Arena<R>, ahead: usize) -> bool {
         let stretch = (2 << 20) / size_of::<R>();
         let reached = self.next_lot.load(Relaxed) * LOT;
         let warm = self.warm.load(Relaxed);
         let (from, to) = (warm.max(reached), (warm.max(reached) + stretch).min(self.limit()));
-        let wanted = from < to && from < reached + stretch && reached > stretch / 4;
+        let wanted = from < to && from < reached + ahead * stretch && reached > stretch / 4;
         wanted
             && self.warm.compare_exchange(warm, to, Relaxed, Relaxed).is_ok()
             && arena.pages.touch(from..to)

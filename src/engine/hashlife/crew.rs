@@ -235,7 +235,8 @@ impl<'a> Crew<'a> {
             if self.halted.load(Relaxed) {
                 break Err(None);
             }
-            if !worker.interner.warm_up() {
+            // If it is waiting for a thread that is clearing a page, it can clear the next one.
+            if !worker.interner.warm_up(3) {
                 patience.wait();
             }
         };
@@ -257,7 +258,7 @@ impl<'a> Crew<'a> {
         worker.weigh_levels();
         if worker.interner.is_shared() {
             // Otherwise every thread would meet each fresh page at once, and clear it too.
-            worker.interner.warm_up();
+            worker.interner.warm_up(1);
         }
         let (leap, now) = (self.leap, Instant::now());
         if worker.tally.rounds.is_multiple_of(16 * GLANCE) {
