@@ -174,7 +174,7 @@ impl Auto {
         let long = still_needs > WORTH_RELEARNING * self.reluctance * self.stint.as_secs_f64();
         rule.is_life()
             && long
-            && self.stint > 4 * machine.tuning.first_review
+            && self.stint > 2 * machine.tuning.first_review
             && share() > PASSING_SHARE
     }
 
